@@ -1,0 +1,1 @@
+//! Static archives, read and written.

@@ -1,0 +1,1 @@
+//! Native code generation: IR in, machine instructions out.

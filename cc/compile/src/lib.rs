@@ -1,0 +1,1 @@
+//! The compiler pipeline: C source in, object out.

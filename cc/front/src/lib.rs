@@ -1,0 +1,1 @@
+//! The C front end: preprocessor, parser, type checker and lowering to IR.

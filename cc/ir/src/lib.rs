@@ -1,0 +1,1 @@
+//! The SSA intermediate representation, with its builder, verifier and text form.

@@ -1,0 +1,1 @@
+//! A fast, self-contained C toolchain.

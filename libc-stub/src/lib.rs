@@ -1,0 +1,1 @@
+//! The bundled C library and its headers.
