@@ -1,1 +1,23 @@
-//! End-to-end tests, conformance runners and benchmarks.
+//! What the black-box tests and the `rcc-check` tools share: finding programs, running them, and building for an ISA.
+//!
+//! ```no_run
+//! use rcc_tests::{Isa, Scratch};
+//!
+//! let dir = Scratch::new();
+//! dir.write("a.c", "int main(void) { return 3; }");
+//! dir.command("rcc --target=riscv64-linux a.c").succeeds();
+//! dir.command("rcc missing.c").fails_with("No such file");
+//! if let Some(program) = dir.program(Isa::Riscv64, "a.out") {
+//!     assert_eq!(program.run().code(), Some(3));
+//! }
+//! ```
+
+mod command;
+mod isa;
+mod scratch;
+mod tools;
+
+pub use command::{Cmd, Ending, Finished};
+pub use isa::Isa;
+pub use scratch::Scratch;
+pub use tools::{binary, find_tool, have, repository, skip};
