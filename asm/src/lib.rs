@@ -1,7 +1,27 @@
 //! Targets, instruction tables and the in-memory assembler.
+#![allow(dead_code)]
 
+mod assembly;
+mod code;
+mod error;
 mod inst;
+mod isa;
+mod names;
+pub mod parse;
+mod print;
+mod stream;
 mod target;
+#[cfg(test)]
+mod testkit;
+mod unit;
 
+pub use code::{BranchForm, Code, Ladder};
+pub use error::{Diagnostic, Error, Origin, Result, Severity, show};
 pub use inst::{FIRST_FLOAT_REG, Inst, Label, NO_REG, Reference, Reg, SymbolId};
+pub use isa::{Cie, Isa, IsaInfo, Options};
+pub use names::NameMap;
+pub use print::Printer;
+pub use stream::{Cfi, Loc, Stream};
 pub use target::{Arch, System, Target, UnknownTarget};
+pub use unit::{Address, Binding, Data, Definition, Keep, Placement, SymbolInfo, SymbolKind, Visibility};
+pub use unit::{Encoder, Fragments, Output, Unit, UnitOptions};

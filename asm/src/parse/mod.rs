@@ -1,0 +1,5 @@
+//! GNU-syntax assembly text.
+
+mod cursor;
+
+pub use cursor::{END, Parser, Value};

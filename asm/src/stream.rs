@@ -1,0 +1,158 @@
+//! One function as the compiler hands it over: instructions, and events between them.
+//!
+//! A `Stream` is reused from one function to the next, so it soon stops allocating.
+
+use crate::{Inst, Label, Printer, Reg, SymbolId};
+use std::ops::Range;
+
+#[derive(Default)]
+pub struct Stream {
+    pub(crate) function: u32,
+    pub(crate) align_log2: u8,
+    pub(crate) has_frame: bool,
+    pub(crate) label_count: u32,
+    /// Open to passes that rewrite instructions in place.
+    pub insts: Vec<Inst>,
+    /// Each event with the index of the instruction that follows it.
+    pub(crate) events: Vec<(u32, Event)>,
+    pub(crate) literals: Vec<Literal>,
+    pub(crate) table_entries: Vec<Label>,
+    pub(crate) asm_text: Printer,
+}
+
+#[derive(Clone)]
+pub(crate) enum Event {
+    Bind(Label),
+    Align { log2: u8, max_skip: u32 },
+    Cfi(Cfi),
+    Loc(Loc),
+    InlineAsm { tag: u32, text: Range<u32> },
+}
+
+/// Read-only data that belongs to a function.
+#[derive(Clone)]
+pub(crate) enum Literal {
+    JumpTable { label: Label, entries: Range<u32> },
+    Constant { label: Label, size: u8, bytes: [u8; 16] },
+}
+
+impl Stream {
+    /// Empties the stream for the function `symbol`, whose labels `0..labels` exist at once.
+    pub fn begin(&mut self, symbol: SymbolId, labels: u32) {
+        self.function = symbol.0;
+        self.align_log2 = 0;
+        self.has_frame = false;
+        self.label_count = labels;
+        self.insts.clear();
+        self.events.clear();
+        self.literals.clear();
+        self.table_entries.clear();
+        self.asm_text.text.clear();
+        self.asm_text.holes.clear();
+        self.asm_text.function = symbol.0;
+    }
+
+    #[inline]
+    pub fn push(&mut self, inst: Inst) {
+        self.insts.push(inst);
+    }
+
+    #[inline]
+    pub fn new_label(&mut self) -> Label {
+        self.label_count += 1;
+        Label(self.label_count - 1)
+    }
+
+    /// Puts `label` before the next instruction.
+    #[inline]
+    pub fn bind(&mut self, label: Label) {
+        self.event(Event::Bind(label));
+    }
+
+    /// Aligns the next instruction to `1 << log2` bytes, unless that skips more than `max_skip`.
+    /// The function is aligned at least as much.
+    pub fn align(&mut self, log2: u8, max_skip: u32) {
+        self.align_log2 = self.align_log2.max(log2);
+        if !self.insts.is_empty() {
+            self.event(Event::Align { log2, max_skip: max_skip.min((1 << log2) - 1) });
+        }
+    }
+
+    /// Gives the function an entry in `.eh_frame`. Any `cfi` event does so too.
+    pub fn describe_frame(&mut self) {
+        self.has_frame = true;
+    }
+
+    /// Records what the last instruction did to the frame. Registers are machine registers.
+    #[inline]
+    pub fn cfi(&mut self, cfi: Cfi) {
+        self.has_frame = true;
+        self.event(Event::Cfi(cfi));
+    }
+
+    /// Gives the source position of the instructions that follow.
+    #[inline]
+    pub fn loc(&mut self, loc: Loc) {
+        self.event(Event::Loc(loc));
+    }
+
+    /// Adds the assembly text that `write` prints. An error in it comes back with `tag`.
+    pub fn inline_asm<R>(&mut self, tag: u32, write: impl FnOnce(&mut Printer) -> R) -> R {
+        let start = self.asm_text.text.len() as u32;
+        let result = write(&mut self.asm_text);
+        self.asm_text.str("\n");
+        self.event(Event::InlineAsm { tag, text: start..self.asm_text.text.len() as u32 });
+        result
+    }
+
+    /// Puts `label` on a table in `.rodata` of signed 32-bit distances from the table to each target.
+    pub fn jump_table(&mut self, label: Label, targets: impl IntoIterator<Item = Label>) {
+        let start = self.table_entries.len() as u32;
+        self.table_entries.extend(targets);
+        self.literals.push(Literal::JumpTable { label, entries: start..self.table_entries.len() as u32 });
+    }
+
+    /// The label of a read-only constant of 4, 8 or 16 bytes, aligned to its size. The linker merges equal ones.
+    pub fn constant(&mut self, value: &[u8]) -> Label {
+        assert!(matches!(value.len(), 4 | 8 | 16), "a constant has 4, 8 or 16 bytes");
+        let (label, mut bytes) = (self.new_label(), [0; 16]);
+        bytes[..value.len()].copy_from_slice(value);
+        self.literals.push(Literal::Constant { label, size: value.len() as u8, bytes });
+        label
+    }
+
+    #[inline]
+    fn event(&mut self, event: Event) {
+        self.events.push((self.insts.len() as u32, event));
+    }
+}
+
+/// A change to the call frame, as the `.cfi_*` directive of the same name makes it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cfi {
+    DefCfa(Reg, i64),
+    DefCfaRegister(Reg),
+    DefCfaOffset(i64),
+    /// The register is saved at this offset from the CFA.
+    Offset(Reg, i64),
+    ValOffset(Reg, i64),
+    /// The first register is saved in the second.
+    Register(Reg, Reg),
+    Restore(Reg),
+    Undefined(Reg),
+    SameValue(Reg),
+    RememberState,
+    RestoreState,
+    /// One raw byte of the frame's program.
+    Escape(u8),
+}
+
+/// A row of the line table. `file` counts from 1, in the order of `Unit::source_file`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Loc {
+    pub file: u32,
+    pub line: u32,
+    pub column: u32,
+    pub is_stmt: bool,
+    pub prologue_end: bool,
+}

@@ -1,0 +1,150 @@
+//! What the compiler says about a unit besides its code: symbols and data objects.
+
+use crate::{Label, SymbolId};
+
+/// All that is known of a symbol at the end of the unit. Its index is its `SymbolId`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct SymbolInfo<'a> {
+    /// An empty name makes a private symbol, as for a string literal. Two ids with one name are one symbol
+    /// only if both have `shares_name`.
+    pub name: &'a [u8],
+    /// Set on every symbol when an asm label may have given two of them one name.
+    pub shares_name: bool,
+    pub binding: Binding,
+    pub visibility: Visibility,
+    pub kind: SymbolKind,
+    pub section: Placement<'a>,
+    /// In bytes; 0 and 1 ask for nothing. A function can only be aligned more than its stream asks.
+    pub align: u64,
+    pub definition: Definition,
+    pub keep: Keep,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Binding {
+    /// A local symbol that is never defined becomes global.
+    #[default]
+    Local,
+    Global,
+    Weak,
+    Unique,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Visibility {
+    #[default]
+    Default,
+    Internal,
+    Hidden,
+    Protected,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum SymbolKind {
+    #[default]
+    Unknown,
+    Function,
+    Object,
+    Tls,
+    /// Defined as an alias of its resolver.
+    Ifunc,
+}
+
+/// The section that a definition goes in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Placement<'a> {
+    /// `.text` for a function; for an object `.data` or `.bss`, or `.tdata` or `.tbss`, by kind and contents.
+    #[default]
+    Default,
+    /// `.rodata`, or `.data.rel.ro` if the unit is position-independent and the object holds addresses.
+    ReadOnly,
+    /// A string of characters of this size whose only zero ends it. The linker merges equal ones.
+    Strings(u8),
+    /// A section by name. Well-known names, such as `.init_array.00100` and `.debug_info`, get their usual flags.
+    Named { name: &'a [u8], writable: bool },
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Definition {
+    /// The function or data object that the unit was given for this id; undefined if there was none.
+    #[default]
+    Given,
+    /// So many zero bytes, as for a tentative definition.
+    Zeroed(u64),
+    Common(u64),
+    Alias(SymbolId),
+    /// Uses of this symbol are weak uses of the other.
+    WeakRef(SymbolId),
+}
+
+/// Whether a definition reaches the object. An undefined symbol does only if something kept uses it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Keep {
+    #[default]
+    Always,
+    /// Only if something kept refers to it.
+    IfUsed,
+    /// Never: the symbol is undefined, as for an inline definition.
+    Never,
+}
+
+/// What a data object can point to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Address {
+    Symbol(SymbolId),
+    Label { function: SymbolId, label: Label },
+}
+
+/// A batch of data objects, each written from start to end after its `begin`.
+#[derive(Default)]
+pub struct Data {
+    /// Each object with the index of its first piece.
+    pub(crate) objects: Vec<(SymbolId, usize)>,
+    pub(crate) pieces: Vec<Piece>,
+    pub(crate) bytes: Vec<u8>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Piece {
+    Bytes { start: usize, end: usize },
+    Zeros(u64),
+    Address { size: u8, plus: Address, minus: Option<Address>, addend: i64 },
+    Uleb { plus: Address, minus: Address },
+}
+
+impl Data {
+    pub fn begin(&mut self, symbol: SymbolId) {
+        self.objects.push((symbol, self.pieces.len()));
+    }
+
+    pub fn bytes(&mut self, bytes: &[u8]) {
+        let start = self.bytes.len();
+        self.bytes.extend_from_slice(bytes);
+        let first = self.objects.last().expect("data belongs to an object").1;
+        match self.pieces[first..].last_mut() {
+            Some(Piece::Bytes { end, .. }) => *end = self.bytes.len(),
+            _ => self.pieces.push(Piece::Bytes { start, end: self.bytes.len() }),
+        }
+    }
+
+    pub fn zeros(&mut self, count: u64) {
+        if count > 0 {
+            self.pieces.push(Piece::Zeros(count));
+        }
+    }
+
+    /// Appends `size` bytes that hold `target + addend`.
+    pub fn address(&mut self, size: u8, target: Address, addend: i64) {
+        self.pieces.push(Piece::Address { size, plus: target, minus: None, addend });
+    }
+
+    /// Appends `size` bytes that hold `plus - minus + addend`.
+    pub fn difference(&mut self, size: u8, plus: Address, minus: Address, addend: i64) {
+        self.pieces.push(Piece::Address { size, plus, minus: Some(minus), addend });
+    }
+
+    /// Appends `plus - minus` as a ULEB128 number.
+    pub fn uleb_difference(&mut self, plus: Address, minus: Address) {
+        self.pieces.push(Piece::Uleb { plus, minus });
+    }
+}
