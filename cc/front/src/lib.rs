@@ -6,7 +6,11 @@ pub mod diag;
 pub mod lang;
 pub mod name;
 pub mod pp;
+pub mod sema;
 pub mod source;
+pub mod target;
 pub mod token;
+pub mod tree;
+pub mod types;
 
 pub use context::Context;
