@@ -10,6 +10,7 @@ mod names;
 pub mod parse;
 mod print;
 mod stream;
+pub mod reloc;
 mod target;
 #[cfg(test)]
 mod testkit;

@@ -1,0 +1,39 @@
+//! Whole files as bytes: small ones are read and large ones are mapped.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::ops::Deref;
+use std::path::Path;
+
+/// Below this size, one `read` costs less than a mapping and its page faults.
+const MAP_THRESHOLD: u64 = 32 * 1024;
+
+pub enum Contents {
+    Read(Vec<u8>),
+    Mapped(memmap2::Mmap),
+}
+
+pub fn read(path: &Path) -> io::Result<Contents> {
+    let file = File::open(path)?;
+    let metadata = file.metadata()?;
+    if metadata.is_file() && metadata.len() >= MAP_THRESHOLD {
+        // SAFETY: like other toolchains, rcc assumes that no one rewrites an input while it runs.
+        return unsafe { memmap2::Mmap::map(&file) }.map(Contents::Mapped);
+    }
+    let mut bytes = Vec::with_capacity(metadata.len().min(MAP_THRESHOLD) as usize);
+    // A limit saves the system calls that look for the end of a regular file.
+    let limit = if metadata.is_file() && metadata.len() > 0 { metadata.len() } else { u64::MAX };
+    file.take(limit).read_to_end(&mut bytes)?;
+    Ok(Contents::Read(bytes))
+}
+
+impl Deref for Contents {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        match self {
+            Contents::Read(bytes) => bytes,
+            Contents::Mapped(map) => map,
+        }
+    }
+}

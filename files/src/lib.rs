@@ -1,0 +1,19 @@
+//! How the tools read inputs and response files, and write outputs.
+
+mod input;
+mod output;
+mod response;
+
+pub use input::{Contents, read};
+pub use output::{Mode, Output, is_same_file, write_output};
+pub use response::expand_response_files;
+
+use std::ffi::OsString;
+
+/// A file name or argument from the bytes of a file. Only Unix has names that are not UTF-8.
+pub fn os_string(bytes: &[u8]) -> OsString {
+    #[cfg(unix)]
+    return std::os::unix::ffi::OsStringExt::from_vec(bytes.to_vec());
+    #[cfg(not(unix))]
+    return String::from_utf8_lossy(bytes).into_owned().into();
+}

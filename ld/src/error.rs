@@ -1,0 +1,33 @@
+//! What a link tells its user.
+
+use std::fmt;
+
+/// Why a link failed. Each message may span lines, and has no `error:` prefix.
+#[derive(Debug)]
+pub struct Error {
+    pub messages: Vec<String>,
+}
+
+impl Error {
+    #[cold]
+    pub fn new(message: impl Into<String>) -> Error {
+        Error { messages: vec![message.into()] }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.messages.join("\n"))
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// What a successful link has to say.
+#[derive(Debug, Default)]
+pub struct Report {
+    /// For standard error, with no `warning:` prefix.
+    pub warnings: Vec<String>,
+    /// For standard output: what options such as `-M` and `--version` ask for.
+    pub printed: String,
+}
