@@ -1,0 +1,80 @@
+//! Compiles the C sources with rcc and archives them.
+//!
+//! Every definition is made weak. A member holds many functions, and a program may define any one of them
+//! itself (its own `getline`, or `memcpy`) while it still needs the member for another.
+
+use crate::{Result, files_under};
+use object::elf::{self, FileHeader64, Sym64};
+use object::read::elf::{FileHeader, SectionHeader, Sym};
+use object::{LittleEndian, pod};
+use rayon::prelude::*;
+use rcc_asm::{Arch, System, Target};
+use rcc_compile::{Compiler, Emit, OptLevel, Options, Source};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// Builds the C library and the compiler runtime, and returns their paths.
+pub fn build(arch: Arch, out_dir: &Path) -> Result<[PathBuf; 2]> {
+    let mut options = Options::new(Target { arch, system: System::Linux });
+    options.opt_level = OptLevel::O2;
+    options.defines = vec!["_GNU_SOURCE".to_owned()];
+    options.include_dirs = vec!["libc".into(), "runtime".into()];
+    options.system_include_dirs = ["include/compiler", "include/libc", "include/linux"].map(PathBuf::from).into();
+    // Otherwise the loop in `memset` could become a call of `memset`.
+    options.freestanding = true;
+    options.function_sections = true;
+    options.data_sections = true;
+    let compiler = Compiler::new(options);
+
+    let library = |name: &str, folders: &[&str]| -> Result<PathBuf> {
+        let path = out_dir.join(format!("{}-{name}.a", arch.name()));
+        fs::write(&path, archive(&compiler, &sources(arch, folders)?)?)?;
+        Ok(path)
+    };
+    Ok([library("libc", &["libc", "libm"])?, library("runtime", &["runtime"])?])
+}
+
+/// The C files below `folders`, except those in a folder named after another ISA.
+fn sources(arch: Arch, folders: &[&str]) -> Result<Vec<PathBuf>> {
+    let is_foreign = |path: &Path| Arch::ALL.iter().any(|&other| other != arch && path.iter().any(|part| part == other.name()));
+    let mut files = Vec::new();
+    for folder in folders {
+        files.extend(files_under(Path::new(folder))?);
+    }
+    files.retain(|path| path.extension().is_some_and(|extension| extension == "c") && !is_foreign(path));
+    Ok(files)
+}
+
+fn archive(compiler: &Compiler, sources: &[PathBuf]) -> Result<Vec<u8>> {
+    let compiled: Vec<Result<Vec<u8>>> = sources.par_iter().map(|path| compile(compiler, path)).collect();
+    let errors: Vec<String> = compiled.iter().filter_map(|object| Some(object.as_ref().err()?.to_string())).collect();
+    if !errors.is_empty() {
+        return Err(errors.join("\n").into());
+    }
+    let names: Vec<String> = sources.iter().map(|path| path.with_extension("o").to_string_lossy().replace(['/', '\\'], "-")).collect();
+    let members: Vec<_> = names.iter().zip(compiled.iter().flatten()).map(|(name, data)| rcc_ar::Member::new(name, data)).collect();
+    Ok(rcc_ar::write(&members)?)
+}
+
+fn compile(compiler: &Compiler, path: &Path) -> Result<Vec<u8>> {
+    let outcome = compiler.compile(Source::File(path), Emit::Object);
+    let mut object = outcome.output.ok_or_else(|| format!("cannot compile {}:\n{}", path.display(), outcome.diagnostics))?;
+    for line in outcome.diagnostics.lines() {
+        println!("cargo::warning={line}");
+    }
+    weaken_definitions(&mut object)?;
+    Ok(object)
+}
+
+fn weaken_definitions(object: &mut [u8]) -> Result<()> {
+    let sections = FileHeader64::<LittleEndian>::parse(&*object)?.section_headers(LittleEndian, &*object)?;
+    let table = sections.iter().find(|section| section.sh_type(LittleEndian) == elf::SHT_SYMTAB);
+    let Some((offset, size)) = table.and_then(|table| table.file_range(LittleEndian)) else { return Ok(()) };
+    let symbols = pod::slice_from_all_bytes_mut::<Sym64<LittleEndian>>(&mut object[offset as usize..][..size as usize]);
+    for symbol in symbols.map_err(|()| "malformed symbol table")? {
+        if symbol.st_bind() == elf::STB_GLOBAL && !symbol.is_undefined(LittleEndian) {
+            symbol.set_st_info(elf::STB_WEAK, symbol.st_type());
+        }
+    }
+    Ok(())
+}

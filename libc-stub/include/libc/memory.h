@@ -1,0 +1,5 @@
+/* The System V name of <string.h>. */
+#ifndef _MEMORY_H
+#define _MEMORY_H
+#include <string.h>
+#endif

@@ -1,0 +1,131 @@
+/* POSIX threads. */
+#ifndef _PTHREAD_H
+#define _PTHREAD_H
+#include <bits/timespec.h>
+#include <sched.h>
+#include <sys/types.h>
+#include <time.h>
+#define PTHREAD_CREATE_JOINABLE 0
+#define PTHREAD_CREATE_DETACHED 1
+#define PTHREAD_PROCESS_PRIVATE 0
+#define PTHREAD_PROCESS_SHARED 1
+#define PTHREAD_SCOPE_SYSTEM 0
+#define PTHREAD_SCOPE_PROCESS 1
+#define PTHREAD_CANCEL_ENABLE 0
+#define PTHREAD_CANCEL_DISABLE 1
+#define PTHREAD_CANCEL_DEFERRED 0
+#define PTHREAD_CANCEL_ASYNCHRONOUS 1
+#define PTHREAD_MUTEX_NORMAL 0
+#define PTHREAD_MUTEX_DEFAULT 0
+#define PTHREAD_MUTEX_RECURSIVE 1
+#define PTHREAD_MUTEX_ERRORCHECK 2
+#define PTHREAD_MUTEX_RECURSIVE_NP 1
+#define PTHREAD_MUTEX_ERRORCHECK_NP 2
+#define PTHREAD_MUTEX_ADAPTIVE_NP 3
+#define PTHREAD_BARRIER_SERIAL_THREAD (-1)
+#define PTHREAD_ONCE_INIT 0
+#define PTHREAD_CANCELED ((void *)-1)
+#define PTHREAD_MUTEX_INITIALIZER {0}
+#define PTHREAD_COND_INITIALIZER {0}
+#define PTHREAD_RWLOCK_INITIALIZER {0}
+
+int pthread_create(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
+int pthread_join(pthread_t, void **), pthread_detach(pthread_t),
+    pthread_equal(pthread_t, pthread_t);
+void pthread_exit(void *) __RCC_NORETURN;
+pthread_t pthread_self(void) __RCC_CONST;
+int pthread_once(pthread_once_t *, void (*)(void));
+int pthread_atfork(void (*)(void), void (*)(void), void (*)(void));
+int pthread_getcpuclockid(pthread_t, int *);
+int pthread_getschedparam(pthread_t, int *, struct sched_param *);
+int pthread_setschedparam(pthread_t, int, const struct sched_param *);
+
+int pthread_attr_init(pthread_attr_t *), pthread_attr_destroy(pthread_attr_t *);
+int pthread_attr_getdetachstate(const pthread_attr_t *, int *),
+    pthread_attr_setdetachstate(pthread_attr_t *, int);
+int pthread_attr_getstacksize(const pthread_attr_t *, size_t *),
+    pthread_attr_setstacksize(pthread_attr_t *, size_t);
+int pthread_attr_getguardsize(const pthread_attr_t *, size_t *),
+    pthread_attr_setguardsize(pthread_attr_t *, size_t);
+int pthread_attr_getstack(const pthread_attr_t *, void **, size_t *),
+    pthread_attr_setstack(pthread_attr_t *, void *, size_t);
+int pthread_attr_getscope(const pthread_attr_t *, int *),
+    pthread_attr_setscope(pthread_attr_t *, int);
+
+int pthread_cancel(pthread_t), pthread_setcancelstate(int, int *),
+    pthread_setcanceltype(int, int *);
+void pthread_testcancel(void);
+struct __cleanup {
+  void (*__function)(void *);
+  void *__argument;
+  struct __cleanup *__next;
+};
+void __cleanup_push(struct __cleanup *, void (*)(void *), void *),
+    __cleanup_pop(struct __cleanup *, int);
+/* clang-format off */
+#define pthread_cleanup_push(function, argument) \
+  do { struct __cleanup __cleanup; __cleanup_push(&__cleanup, function, argument); {
+#define pthread_cleanup_pop(run) ; } __cleanup_pop(&__cleanup, run); } while (0)
+/* clang-format on */
+
+int pthread_key_create(pthread_key_t *, void (*)(void *)), pthread_key_delete(pthread_key_t);
+void *pthread_getspecific(pthread_key_t);
+int pthread_setspecific(pthread_key_t, const void *);
+
+int pthread_mutex_init(pthread_mutex_t *, const pthread_mutexattr_t *),
+    pthread_mutex_destroy(pthread_mutex_t *);
+int pthread_mutex_lock(pthread_mutex_t *), pthread_mutex_trylock(pthread_mutex_t *),
+    pthread_mutex_unlock(pthread_mutex_t *);
+int pthread_mutex_timedlock(pthread_mutex_t *, const struct timespec *);
+int pthread_mutexattr_init(pthread_mutexattr_t *), pthread_mutexattr_destroy(pthread_mutexattr_t *);
+int pthread_mutexattr_gettype(const pthread_mutexattr_t *, int *),
+    pthread_mutexattr_settype(pthread_mutexattr_t *, int);
+int pthread_mutexattr_getpshared(const pthread_mutexattr_t *, int *),
+    pthread_mutexattr_setpshared(pthread_mutexattr_t *, int);
+
+int pthread_cond_init(pthread_cond_t *, const pthread_condattr_t *),
+    pthread_cond_destroy(pthread_cond_t *);
+int pthread_cond_signal(pthread_cond_t *), pthread_cond_broadcast(pthread_cond_t *);
+int pthread_cond_wait(pthread_cond_t *, pthread_mutex_t *);
+int pthread_cond_timedwait(pthread_cond_t *, pthread_mutex_t *, const struct timespec *);
+int pthread_cond_clockwait(pthread_cond_t *, pthread_mutex_t *, int, const struct timespec *);
+int pthread_condattr_init(pthread_condattr_t *), pthread_condattr_destroy(pthread_condattr_t *);
+int pthread_condattr_getclock(const pthread_condattr_t *, int *),
+    pthread_condattr_setclock(pthread_condattr_t *, int);
+int pthread_condattr_getpshared(const pthread_condattr_t *, int *),
+    pthread_condattr_setpshared(pthread_condattr_t *, int);
+
+int pthread_rwlock_init(pthread_rwlock_t *, const pthread_rwlockattr_t *),
+    pthread_rwlock_destroy(pthread_rwlock_t *);
+int pthread_rwlock_rdlock(pthread_rwlock_t *), pthread_rwlock_tryrdlock(pthread_rwlock_t *);
+int pthread_rwlock_wrlock(pthread_rwlock_t *), pthread_rwlock_trywrlock(pthread_rwlock_t *);
+int pthread_rwlock_timedrdlock(pthread_rwlock_t *, const struct timespec *);
+int pthread_rwlock_timedwrlock(pthread_rwlock_t *, const struct timespec *);
+int pthread_rwlock_unlock(pthread_rwlock_t *);
+int pthread_rwlockattr_init(pthread_rwlockattr_t *),
+    pthread_rwlockattr_destroy(pthread_rwlockattr_t *);
+int pthread_rwlockattr_getpshared(const pthread_rwlockattr_t *, int *),
+    pthread_rwlockattr_setpshared(pthread_rwlockattr_t *, int);
+
+int pthread_barrier_init(pthread_barrier_t *, const pthread_barrierattr_t *, unsigned);
+int pthread_barrier_wait(pthread_barrier_t *), pthread_barrier_destroy(pthread_barrier_t *);
+int pthread_barrierattr_init(pthread_barrierattr_t *),
+    pthread_barrierattr_destroy(pthread_barrierattr_t *);
+int pthread_barrierattr_getpshared(const pthread_barrierattr_t *, int *),
+    pthread_barrierattr_setpshared(pthread_barrierattr_t *, int);
+
+int pthread_spin_init(pthread_spinlock_t *, int), pthread_spin_destroy(pthread_spinlock_t *);
+int pthread_spin_lock(pthread_spinlock_t *), pthread_spin_trylock(pthread_spinlock_t *),
+    pthread_spin_unlock(pthread_spinlock_t *);
+
+#ifdef __RCC_GNU
+#define PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP {.__type = PTHREAD_MUTEX_RECURSIVE}
+#define PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP {.__type = PTHREAD_MUTEX_ERRORCHECK}
+int pthread_setname_np(pthread_t, const char *), pthread_getname_np(pthread_t, char *, size_t);
+int pthread_getattr_np(pthread_t, pthread_attr_t *);
+int pthread_tryjoin_np(pthread_t, void **),
+    pthread_timedjoin_np(pthread_t, void **, const struct timespec *);
+int pthread_getaffinity_np(pthread_t, size_t, cpu_set_t *),
+    pthread_setaffinity_np(pthread_t, size_t, const cpu_set_t *);
+#endif
+#endif

@@ -1,0 +1,2 @@
+/* An older name of <termios.h>. */
+#include <termios.h>

@@ -1,0 +1,2 @@
+/* An older name of <sys/syscall.h>. */
+#include <sys/syscall.h>
