@@ -1,0 +1,128 @@
+//! Calls and signatures, described so that any ABI can be applied to them.
+
+use smallvec::SmallVec;
+
+use crate::{LayoutId, Type, Values};
+
+/// The type of a parameter or result.
+///
+/// An aggregate is a `Ptr` to its bytes. A call copies from its argument; a function's parameter
+/// points to its own copy; `Return` copies from its operand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AbiType {
+    /// May be narrow, or `Void` as a result.
+    Scalar(Type),
+    Aggregate(LayoutId),
+}
+
+impl AbiType {
+    pub const VOID: AbiType = AbiType::Scalar(Type::Void);
+
+    #[inline]
+    pub fn value_type(self) -> Type {
+        match self {
+            AbiType::Scalar(ty) => ty.widened(),
+            AbiType::Aggregate(_) => Type::Ptr,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Signature {
+    /// For a call, one for each argument, the variadic ones included.
+    pub params: SmallVec<[AbiType; 5]>,
+    pub result: AbiType,
+    /// The number of named parameters, if the function is variadic.
+    pub named_params: Option<u32>,
+}
+
+impl Signature {
+    pub fn new(result: AbiType) -> Signature {
+        Signature { params: SmallVec::new(), result, named_params: None }
+    }
+
+    pub fn is_variadic_param(&self, index: usize) -> bool {
+        self.named_params.is_some_and(|named| index >= named as usize)
+    }
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct CallFlags: u16 {
+        /// Whoever sets this also ends the block with `Unreachable`.
+        const NO_RETURN = 1;
+        const RETURNS_TWICE = 1 << 1;
+        /// Writes no memory.
+        const PURE = 1 << 2;
+        /// Neither reads nor writes memory.
+        const CONST = 1 << 3;
+        const COLD = 1 << 4;
+        /// The result aliases nothing else.
+        const MALLOC = 1 << 5;
+        /// The callee has no prototype, so it may be variadic.
+        const UNPROTOTYPED = 1 << 6;
+        /// The arguments end with `__builtin_va_arg_pack()`, which the inliner fills in.
+        const FORWARDS_VARARGS = 1 << 7;
+        /// Set by the optimiser: nothing in the caller's frame is needed once the call starts.
+        const MAY_TAIL_CALL = 1 << 8;
+        /// The callee is the standard function of its name (no `-fno-builtin`).
+        const BUILTIN = 1 << 9;
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub signature: Signature,
+    /// One for each parameter. For an aggregate result one more follows, a pointer to memory that
+    /// the callee cannot otherwise reach, and the call's own type is `Void`.
+    pub args: Values,
+    pub flags: CallFlags,
+}
+
+/// A struct, union, complex number or vector that is passed by value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Layout {
+    pub size: u64,
+    pub align: u32,
+    /// The alignment that the members alone would give, without an attribute on the type itself.
+    pub member_align: u32,
+    /// Every scalar, with nested structs, arrays and all members of unions flattened, in the order
+    /// of declaration. Empty if the size is above [`Layout::MAX_FLATTENED_SIZE`].
+    pub fields: SmallVec<[Field; 4]>,
+    pub flags: LayoutFlags,
+}
+
+impl Layout {
+    /// No ABI passes anything larger in registers.
+    pub const MAX_FLATTENED_SIZE: u64 = 64;
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct LayoutFlags: u8 {
+        /// It is a union or holds one.
+        const HAS_UNION = 1;
+        /// It holds a flexible or zero-length array.
+        const HAS_EMPTY_ARRAY = 1 << 1;
+        /// It is a complex number itself, not a struct that holds one.
+        const COMPLEX = 1 << 2;
+        /// It is a vector itself.
+        const VECTOR = 1 << 3;
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Field {
+    pub offset: u8,
+    pub size: u8,
+    pub kind: FieldKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FieldKind {
+    Scalar(Type),
+    /// The bytes that a bit-field touches, named or not. Those of width zero are left out.
+    BitField,
+    /// A whole vector, with its lane type.
+    Vector(Type),
+}

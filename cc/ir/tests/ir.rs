@@ -1,0 +1,74 @@
+use rcc_ir::analysis::{Cfg, Dominators, Frequencies, Loops};
+use rcc_ir::{AliasClass, AliasKind, Function, Inst, text, verify};
+
+const NESTED_LOOPS: &str = "\
+fn @sum(ptr, i32, ...) -> i32 no_inline {
+  slot s0 size 8 align 4
+b0(v0: ptr, v1: i32):
+  store i8 s0+4, 1, v1 volatile
+  jump b1(i32 0)
+b1(v2: i32):
+  v3: i32 = cmp slt v2, v1
+  branch v3, b2, b4 probability 200
+b2:
+  v4: i32 = load u16 v0, -2 alias 3
+  v5: f64 = call (ptr, ..., f64) -> f64 @printf, @text+8, f64 0x3ff0000000000000 cold
+  switch v4, b3, b2 case -1 5 1
+b3:
+  v6: i32 = add v2, i32 1 no_wrap
+  jump b1(v6)
+b4:
+  return v2
+}
+";
+
+fn function(source: &str) -> Function {
+    text::parse(source).unwrap().1.remove(0)
+}
+
+#[test]
+fn text_round_trips() {
+    let (module, functions) = text::parse(NESTED_LOOPS).unwrap();
+    verify(&functions[0]).unwrap();
+    assert_eq!(text::print(&functions[0], Some(&module)), NESTED_LOOPS);
+}
+
+#[test]
+fn verifier_names_each_fault() {
+    for (from, to, problem) in [
+        ("return v2", "return v6", "does not dominate"),
+        ("jump b1(v6)", "jump b1(v0)", "types do not agree"),
+        ("jump b1(v6)", "", "no terminator"),
+        ("add v2, i32 1", "add v2, i64 1", "types do not agree"),
+        ("jump b1(v6)", "jump b0(v0, v1)", "enters the entry"),
+    ] {
+        let error = verify(&function(&NESTED_LOOPS.replace(from, to))).unwrap_err().to_string();
+        assert!(error.contains(problem), "{error}");
+    }
+}
+
+#[test]
+fn loops_nest_and_conserve_frequency() {
+    let func = function(&NESTED_LOOPS.replace(" cold", ""));
+    let (mut cfg, mut dominators) = (Cfg::default(), Dominators::default());
+    let (mut loops, mut frequencies) = (Loops::default(), Frequencies::default());
+    cfg.compute(&func);
+    dominators.compute(&func, &cfg);
+    loops.compute(&func, &cfg, &dominators);
+    frequencies.compute(&func, &cfg, &loops);
+    let [entry, outer, inner, latch, exit] = func.order[..] else { panic!("five blocks") };
+    assert_eq!([entry, outer, inner, latch, exit].map(|block| loops.depth(block)), [0, 1, 2, 1, 0]);
+    assert_eq!(dominators.parent(exit), Some(outer));
+    assert!(dominators.dominates(inner, latch) && !dominators.dominates(inner, exit));
+    assert!(frequencies.block(inner) > frequencies.block(outer));
+    assert!((frequencies.block(exit) - 1.0).abs() < 0.01);
+}
+
+#[test]
+fn members_at_different_offsets_do_not_alias() {
+    let member = |offset| AliasClass::member(AliasKind::Int32, offset);
+    assert!(!member(0).may_alias(member(4)));
+    assert!(member(4).may_alias(AliasClass::scalar(AliasKind::Int32)));
+    assert!(member(4).may_alias(AliasClass::ANY));
+    assert!(!member(4).may_alias(AliasClass::scalar(AliasKind::Float)));
+}
