@@ -23,6 +23,10 @@ impl Isa {
         }
     }
 
+    pub fn host() -> Isa {
+        std::env::consts::ARCH.parse().expect("the tests run on one of rcc's ISAs")
+    }
+
     pub fn is_host(self) -> bool {
         self.name() == std::env::consts::ARCH
     }

@@ -12,12 +12,17 @@
 //! }
 //! ```
 
+pub mod abi;
 mod command;
+mod compiler;
 mod isa;
+mod random;
 mod scratch;
 mod tools;
 
 pub use command::{Cmd, Ending, Finished};
+pub use compiler::Compiler;
 pub use isa::Isa;
+pub use random::Random;
 pub use scratch::Scratch;
 pub use tools::{binary, find_tool, have, repository, skip};

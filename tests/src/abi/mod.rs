@@ -1,0 +1,146 @@
+//! Call compatibility: random signatures, with the caller built by one compiler and the callee by another.
+//!
+//! Every scalar inside every argument gets a value of its own, which the callee checks; the caller checks the result the
+//! same way. The callee also exports the size and alignment of each aggregate.
+
+mod types;
+
+use crate::{Compiler, Isa, Random, Scratch};
+use std::fmt::Write;
+use types::{Leaf, Type, TypeGenerator};
+
+/// Checks `count` signatures in both directions between `compiler` at `level` and gcc.
+pub fn check(compiler: Compiler, isa: Isa, level: &str, seed: u64, count: usize) -> Result<(), String> {
+    let dir = Scratch::new();
+    let program = generate(seed, count);
+    dir.write("caller.c", &program.caller);
+    dir.write("callee.c", &program.callee);
+    for side in ["caller", "callee"] {
+        // Only optimised code leaves the upper bits of narrow values as the convention allows.
+        for (compiler, level, tag) in [(compiler, level, "ours"), (Compiler::Gcc, "1", "gcc")] {
+            let arguments = format!("-O{level} -w -Wno-psabi -fno-stack-protector -c {side}.c -o {side}-{tag}.o");
+            compiler.command(isa).dir(dir.root()).args(arguments.split(' ')).run().checked()?;
+        }
+    }
+    for objects in [["caller-ours.o", "callee-gcc.o"], ["caller-gcc.o", "callee-ours.o"]] {
+        compiler.command(isa).dir(dir.root()).args(objects).run().checked()?;
+        let run = isa.runner(&dir.path("a.out")).timeout(60).run();
+        if !run.success() || run.text() != "done\n" {
+            return Err(format!("{isa} -O{level} seed {seed}, {}: {run}", objects.join(" + ")));
+        }
+    }
+    Ok(())
+}
+
+pub struct Program {
+    pub caller: String,
+    pub callee: String,
+}
+
+struct Signature {
+    result: Option<Value>,
+    arguments: Vec<Value>,
+    /// How many of the arguments are named; the rest go through `...`.
+    named: usize,
+}
+
+struct Value {
+    ty: Type,
+    leaves: Vec<Leaf>,
+}
+
+pub fn generate(seed: u64, count: usize) -> Program {
+    let mut types = TypeGenerator::new(Random::new(seed));
+    let (mut caller, mut callee) = (String::new(), String::new());
+    for index in 0..count {
+        let signature = random_signature(&mut types);
+        write_caller(&mut caller, index, &signature);
+        write_callee(&mut callee, index, &signature);
+    }
+
+    caller += "extern const int layouts[][2];\nint main(void) {\n";
+    callee += "const int layouts[][2] = {\n";
+    for (index, name) in types.aggregates.iter().enumerate() {
+        let _ = writeln!(callee, "  {{sizeof({name}), _Alignof({name})}},");
+        let differs = format!("layouts[{index}][0] != sizeof({name}) || layouts[{index}][1] != _Alignof({name})");
+        let _ = writeln!(caller, "  if ({differs}) puts(\"layout of {name}\");");
+    }
+    (0..count).for_each(|index| caller += &format!("  call{index}();\n"));
+    caller += "  puts(\"done\");\n  return 0;\n}\n";
+    callee += "  {0, 0}};\n";
+
+    let prelude = format!("int puts(const char *);\n{}", types.definitions);
+    Program { caller: format!("{prelude}{caller}"), callee: format!("{prelude}{callee}") }
+}
+
+fn random_signature(types: &mut TypeGenerator) -> Signature {
+    let count = types.random.pick(&[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 18]);
+    let named = if count > 1 && types.random.percent(25) { 1 + types.random.below(count - 1) } else { count };
+    // A run of one kind of scalar uses up that kind's registers, so that aggregates meet the last one.
+    let filler = types.random.percent(50).then(|| types.scalar());
+    let mut value = |filler: Option<&Type>, is_variadic: bool| {
+        let ty = filler.filter(|_| types.random.percent(60)).cloned().unwrap_or_else(|| types.any());
+        let ty = if is_variadic { ty.promoted() } else { ty };
+        Value { leaves: types.leaves(&ty), ty }
+    };
+    // The argument that `va_start` names must be of a promoted type too.
+    let arguments = (0..count).map(|index| value(filler.as_ref(), named < count && index + 1 >= named)).collect();
+    let result = value(None, false);
+    Signature { result: types.random.percent(90).then_some(result), arguments, named }
+}
+
+fn prototype(index: usize, signature: &Signature) -> String {
+    let named = signature.arguments[..signature.named].iter().enumerate();
+    let mut parameters: Vec<String> = named.map(|(at, value)| format!("{} a{at}", value.ty.name())).collect();
+    if signature.named < signature.arguments.len() {
+        parameters.push("...".to_owned());
+    }
+    let parameters = if parameters.is_empty() { "void".to_owned() } else { parameters.join(", ") };
+    format!("{} f{index}({parameters})", signature.result.as_ref().map_or("void", |value| value.ty.name()))
+}
+
+fn write_caller(out: &mut String, index: usize, signature: &Signature) {
+    let _ = writeln!(out, "{};\nvoid call{index}(void) {{", prototype(index, signature));
+    let names: Vec<String> = (0..signature.arguments.len()).map(|at| format!("a{at}")).collect();
+    signature.arguments.iter().zip(&names).for_each(|(value, name)| write_definition(out, name, value));
+    let call = format!("f{index}({})", names.join(", "));
+    if let Some(result) = &signature.result {
+        let _ = writeln!(out, "  {} result = {call};", result.ty.name());
+        write_check(out, index, "result", result);
+    } else {
+        let _ = writeln!(out, "  {call};");
+    }
+    *out += "}\n";
+}
+
+fn write_callee(out: &mut String, index: usize, signature: &Signature) {
+    let _ = writeln!(out, "{} {{", prototype(index, signature));
+    for (at, value) in signature.arguments.iter().enumerate() {
+        if at == signature.named {
+            let _ = writeln!(out, "  __builtin_va_list list;\n  __builtin_va_start(list, a{});", at - 1);
+        }
+        if at >= signature.named {
+            let _ = writeln!(out, "  {0} a{at} = __builtin_va_arg(list, {0});", value.ty.name());
+        }
+        write_check(out, index, &format!("a{at}"), value);
+    }
+    if let Some(result) = &signature.result {
+        write_definition(out, "result", result);
+        *out += "  return result;\n";
+    }
+    *out += "}\n";
+}
+
+fn write_definition(out: &mut String, name: &str, value: &Value) {
+    let _ = write!(out, "  {} {name};", value.ty.name());
+    value.leaves.iter().for_each(|leaf| *out += &format!(" {} = {};", leaf.place(name), leaf.literal));
+    out.push('\n');
+}
+
+fn write_check(out: &mut String, index: usize, name: &str, value: &Value) {
+    let tests: Vec<String> =
+        value.leaves.iter().map(|leaf| format!("{} != {}", leaf.place(name), leaf.literal)).collect();
+    if !tests.is_empty() {
+        let _ = writeln!(out, "  if ({}) puts(\"f{index}: {name} ({})\");", tests.join(" || "), value.ty.name());
+    }
+}
