@@ -106,6 +106,12 @@ impl<'a> Report<'a> {
         self.edit(|diagnostic| diagnostic.hints.push(text.to_string()))
     }
 
+    /// Withdraws the diagnostic if `condition` holds.
+    pub fn unless(mut self, condition: bool) -> Self {
+        self.diagnostic.take_if(|_| condition);
+        self
+    }
+
     fn edit(mut self, change: impl FnOnce(&mut Diagnostic)) -> Self {
         if let Some(diagnostic) = &mut self.diagnostic {
             change(diagnostic);

@@ -1,6 +1,6 @@
 //! The builtins that reach lowering.
 //!
-//! The checker turns all others into constants, into ordinary expressions over these (`ffs`, `isnan`, `fabs`,
+//! The checker turns all others into constants, into ordinary expressions over these (`ffs`, `isnan`,
 //! `__sync_*`, the generic `__atomic_*` forms), or into calls of the library function of the same name.
 
 /// Each variant lists its arguments. The result has the node's type.
@@ -36,6 +36,15 @@ pub enum Builtin {
     PopCount,
     /// `(value)`: an unsigned integer of 16, 32 or 64 bits.
     ByteSwap,
+    /// `(left, right)`: the `int` 1 if `Add`, `Sub` or `Mul` overflows their type, which has 32 or 64 bits.
+    Overflows(super::BinaryOp),
+
+    /// `(value)`: a `float` or a `double`.
+    Abs,
+    /// `(value)`: a `float` or a `double`. It does not set `errno`.
+    Sqrt,
+    /// `(magnitude, sign)`: two `float`s or two `double`s.
+    CopySign,
 
     /// `(address, order)`. Atomic operations work on integers and pointers of 1, 2, 4, 8 or 16 bytes. An order is a
     /// constant from `__ATOMIC_RELAXED` (0) to `__ATOMIC_SEQ_CST` (5).

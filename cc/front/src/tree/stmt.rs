@@ -73,9 +73,7 @@ pub struct Label {
     pub loc: Loc,
     /// The innermost guard at the label.
     pub guard: Option<GuardId>,
-    /// Whether `&&label` occurs, in code or in the initialiser of a static.
-    pub address_taken: bool,
-    /// The symbol that stands for the label in the initialisers of statics.
+    /// The symbol that stands for the label, if `&&label` occurs in code or in the initialiser of a static.
     pub symbol: Option<super::SymbolId>,
 }
 
