@@ -31,7 +31,7 @@ impl Options {
 
             Arch::X86_64 => Err("x86_64 has no instruction table".into()),
 
-            Arch::Aarch64 => Err("aarch64 has no instruction table".into()),
+            Arch::Aarch64 => Ok(Box::<crate::aarch64::Aarch64>::default()),
         }
     }
 }

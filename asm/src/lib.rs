@@ -1,6 +1,7 @@
 //! Targets, instruction tables and the in-memory assembler.
 #![allow(dead_code)]
 
+pub mod aarch64;
 mod assembly;
 mod code;
 mod error;
@@ -9,8 +10,8 @@ mod isa;
 mod names;
 pub mod parse;
 mod print;
-mod stream;
 pub mod reloc;
+mod stream;
 mod target;
 #[cfg(test)]
 mod testkit;
