@@ -7,7 +7,7 @@ use crate::diag::{Diagnostics, Message, Report, Warning, WarningOptions};
 use crate::lang::Lang;
 use crate::name::Names;
 use crate::source::{Sources, Span};
-use crate::token::{Tk, Token};
+use crate::token::Token;
 
 pub struct Context {
     pub lang: Lang,
@@ -36,11 +36,8 @@ impl Context {
 
     /// A token as the user wrote it.
     pub fn spelling(&self, token: Token) -> Cow<'_, str> {
-        match token.kind {
-            Tk::Decimal => token.decimal().to_string().into(),
-            Tk::Number | Tk::CharLit | Tk::StringLit | Tk::Stray => self.names.text(token.name()),
-            kind if kind.is_word() => self.names.text(token.name()),
-            kind => kind.text().into(),
-        }
+        let mut bytes = Vec::new();
+        token.spell(&self.names, &mut bytes);
+        String::from_utf8_lossy(&bytes).into_owned().into()
     }
 }

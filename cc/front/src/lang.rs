@@ -62,6 +62,11 @@ impl Lang {
         }
     }
 
+    /// Digit separators and `u8'x'`, which no valid older program contains.
+    pub fn accepts_c23_tokens(&self) -> bool {
+        !self.assembly && (self.standard >= Standard::C23 || (self.gnu && self.standard >= Standard::C99))
+    }
+
     pub fn has_trigraphs(&self) -> bool {
         self.trigraphs || (!self.gnu && self.standard < Standard::C23)
     }

@@ -4,6 +4,7 @@ pub mod append_vec;
 pub mod context;
 pub mod diag;
 pub mod lang;
+mod lex;
 pub mod name;
 pub mod pp;
 pub mod sema;

@@ -4,6 +4,7 @@
 //! `Vec` indexed by `Name::index` that grows on demand.
 
 use std::borrow::Cow;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::append_vec::AppendVec;
 
@@ -55,9 +56,15 @@ unsafe impl Sync for Spelling {}
 #[derive(Default)]
 pub struct Names {
     pub(crate) spellings: AppendVec<Spelling>,
+    claimed: AtomicBool,
 }
 
 impl Names {
+    /// True for the first caller, who becomes the only writer.
+    pub(crate) fn claim(&self) -> bool {
+        !self.claimed.swap(true, Ordering::Relaxed)
+    }
+
     #[inline]
     pub fn bytes(&self, name: Name) -> &[u8] {
         // SAFETY: see `Spelling`; a `Names` exists only inside its `Context`.

@@ -1,7 +1,7 @@
 //! Tokens, and the batches in which the preprocessor hands them to the parser.
 
 use crate::lang::{Lang, Standard};
-use crate::name::Name;
+use crate::name::{Name, Names};
 use crate::source::Loc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +20,50 @@ pub trait TokenSource {
     fn refill(&mut self, tokens: &mut Vec<Token>);
 }
 
+/// The bits of `Token::flags`, which only the preprocessor reads.
+pub(crate) mod flag {
+    /// White space comes before the token.
+    pub const SPACE: u16 = 1;
+    pub const LINE_START: u16 = 1 << 1;
+    pub const SPACING: u16 = SPACE | LINE_START;
+    /// When lexed, it was a macro's name, a `#`, a stray or the end: not for the parser as it stands.
+    pub const ATTENTION: u16 = 1 << 2;
+    /// It named a macro that was being expanded, so it is never replaced (C17 6.10.3.4).
+    pub const NO_EXPAND: u16 = 1 << 3;
+    /// In a macro's body, `##` follows.
+    pub const PASTE: u16 = 1 << 4;
+    /// In a macro's body, `#` comes before.
+    pub const STRINGIZE: u16 = 1 << 5;
+    pub const DIGRAPH: u16 = 1 << 6;
+    /// Made by the preprocessor, so not spelled at its location.
+    pub const MADE: u16 = 1 << 7;
+}
+
 impl Token {
+    #[inline]
+    pub(crate) fn has(self, flags: u16) -> bool {
+        self.flags & flags != 0
+    }
+
+    /// Appends the token as it was written.
+    #[inline]
+    pub(crate) fn spell(self, names: &Names, out: &mut Vec<u8>) {
+        match self.kind {
+            Tk::Decimal => {
+                let start = out.len();
+                let digits = std::iter::successors(Some(self.data), |rest| (*rest >= 10).then_some(rest / 10));
+                out.extend(digits.map(|rest| b'0' + (rest % 10) as u8));
+                out[start..].reverse();
+            }
+            kind if self.has(flag::DIGRAPH) => {
+                out.extend(crate::lex::scan::DIGRAPHS.iter().filter(|row| row.1 == kind).flat_map(|row| row.0.bytes()));
+            }
+            Tk::Number | Tk::CharLit | Tk::StringLit | Tk::Stray => out.extend_from_slice(names.bytes(self.name())),
+            kind if kind.is_word() => out.extend_from_slice(names.bytes(self.name())),
+            kind => out.extend_from_slice(kind.text().as_bytes()),
+        }
+    }
+
     pub const fn new(kind: Tk, loc: Loc) -> Token {
         Token { kind, flags: 0, data: 0, loc }
     }
@@ -61,6 +104,8 @@ macro_rules! token_kinds {
             }
         }
 
+        pub(crate) const PUNCTUATORS: &[(&str, Tk)] = &[$(($symbol, Tk::$punctuator),)*];
+
         /// Each spelling of each keyword, and the dialects that reserve it, if not all do.
         pub(crate) const KEYWORDS: &[(&str, Tk, &[Reserved])] = &[
             $(($first, Tk::$keyword, &[$(Reserved::$when)?]), $(($more, Tk::$keyword, &[$(Reserved::$also)?]),)*)*
@@ -83,11 +128,13 @@ token_kinds! {
         /// Its tokens follow, up to a `PragmaEnd`.
         Pragma = "#pragma",
         PragmaEnd = "end of pragma",
-        /// A character that begins no token. Neither it nor the next three kinds reach the parser.
+        /// A character that begins no token. Neither it nor the next four kinds reach the parser.
         Stray = "stray character",
         Newline = "end of line",
         /// A use of a parameter in a macro's body.
         Parameter = "macro parameter",
+        /// In a macro's body; its data counts the tokens that follow, up to its `)`. The `(` is dropped.
+        VaOpt = "__VA_OPT__",
         /// Stands for an empty argument beside `##`.
         Placemarker = "empty argument",
     }

@@ -201,6 +201,8 @@ impl Diagnostics {
     pub fn take(&self, sources: &Sources) -> Vec<Diagnostic> {
         let mut filed = std::mem::take(&mut self.state().filed);
         filed.sort_by_cached_key(|d| (sources.reading_order(d.span.first), d.severity != Severity::Fatal));
+        // Text that is read twice, as when the lexer looks ahead, is reported twice.
+        filed.dedup_by(|a, b| a.span == b.span && a.text == b.text);
         let mut errors = 0;
         let last = filed.iter().position(|diagnostic| {
             errors += usize::from(diagnostic.is_error());

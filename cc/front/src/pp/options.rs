@@ -62,6 +62,8 @@ pub struct Options {
     pub source_date: Option<u64>,
     /// The input is already preprocessed (`.i`): only line markers and pragmas are obeyed.
     pub preprocessed: bool,
+    /// `-MG`: a header that is not found is only a dependency.
+    pub missing_headers_are_generated: bool,
     /// The signedness of `char` and `wchar_t`, for character constants in `#if`.
     pub char_is_signed: bool,
     pub wchar_is_signed: bool,
@@ -82,6 +84,7 @@ impl Default for Options {
             prefix_map: Vec::new(),
             source_date: None,
             preprocessed: false,
+            missing_headers_are_generated: false,
             char_is_signed: true,
             wchar_is_signed: true,
             answer: |_| 0,

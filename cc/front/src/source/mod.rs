@@ -12,6 +12,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 pub use file::{File, FileCache};
+pub(crate) use file::{Identity, MAX_FILE_SIZE, PADDING, too_large};
 
 use crate::append_vec::AppendVec;
 use crate::name::Name;
@@ -21,6 +22,8 @@ pub struct Loc(pub u32);
 
 impl Loc {
     pub const NONE: Loc = Loc(0);
+    /// What includes the predefined macros and the files of `-include`.
+    pub(crate) const COMMAND_LINE: Loc = Loc(1);
     pub(crate) const FIRST_IN_MACRO: u32 = 1 << 31;
 
     /// Whether the token came from the body of a macro.
