@@ -5,7 +5,7 @@
 //! that depend on an address; it ends as a patch or as a relocation.
 
 use crate::assembly::Linear;
-use crate::{Reference, SymbolId};
+use crate::{Isa, Reference, SymbolId};
 
 #[derive(Default)]
 pub struct Code {
@@ -14,6 +14,8 @@ pub struct Code {
     pub(crate) spans: Vec<Span>,
     /// The statement being assembled, which fixups and spans keep for their errors.
     pub(crate) site: u32,
+    /// Whether the linker may delete bytes here, so that distances are not final.
+    pub(crate) may_shrink: bool,
 }
 
 impl Code {
@@ -72,6 +74,70 @@ impl Code {
         self.fixups.push(Fixup { offset, kind, target: Reference::None, minus: NO_SYMBOL, site: self.site, addend: 0 });
     }
 
+    /// Tells the linker, by a relocation of type `r_type`, that it may shrink what comes next.
+    #[inline]
+    pub(crate) fn shrink_point(&mut self, r_type: u32, addend: i64) {
+        self.may_shrink = true;
+        let (offset, kind) = (self.bytes.len() as u32, FixupKind::Shrink(r_type as u16));
+        self.fixups.push(Fixup { offset, kind, target: Reference::None, minus: NO_SYMBOL, site: self.site, addend });
+    }
+
+    /// Appends `size` bytes of data that hold `value`.
+    #[inline]
+    pub(crate) fn data(&mut self, size: u8, value: Linear, modifier: u8) {
+        self.fixup_value(FixupKind::Data { size, modifier }, value);
+        self.prefix_of(&[0; 8], size.into());
+    }
+
+    #[inline]
+    pub(crate) fn fixup_value(&mut self, kind: FixupKind, value: Linear) {
+        let (offset, target) = (self.bytes.len() as u32, value.reference());
+        self.fixups.push(Fixup { offset, kind, target, minus: value.minus, site: self.site, addend: value.addend });
+    }
+
+    pub(crate) fn uleb(&mut self, mut value: u64) {
+        while value >= 0x80 {
+            self.u8(value as u8 | 0x80);
+            value >>= 7;
+        }
+        self.u8(value as u8);
+    }
+
+    pub(crate) fn sleb(&mut self, mut value: i64) {
+        while !(-0x40..0x40).contains(&value) {
+            self.u8(value as u8 | 0x80);
+            value >>= 7;
+        }
+        self.u8(value as u8 & 0x7f);
+    }
+
+    /// Fills in the 32-bit length at `offset` with the number of bytes that follow it.
+    pub(crate) fn set_length_at(&mut self, offset: usize) {
+        let length = (self.bytes.len() - offset - 4) as u32;
+        self.bytes[offset..offset + 4].copy_from_slice(&length.to_le_bytes());
+    }
+
+    /// Appends `text` and a zero.
+    pub(crate) fn c_string(&mut self, text: &[u8]) {
+        self.bytes(text);
+        self.u8(0);
+    }
+
+    /// Pads with no-ops to a multiple of `1 << log2`, unless that takes more than `max_skip` bytes.
+    pub(crate) fn align_with_nops(&mut self, log2: u8, max_skip: u32, isa: &dyn Isa) {
+        let Some(shortest) = isa.linker_relaxation() else {
+            return self.span(0, SpanKind::Align { log2, fill: None, max_skip });
+        };
+        // Only the linker will know the address: leave the most that it can need, for it to trim.
+        let most = (1usize << log2).saturating_sub(shortest.into());
+        if most > 0 {
+            self.shrink_point(object::elf::R_RISCV_ALIGN.0, most as i64);
+            let start = self.bytes.len();
+            self.bytes.resize(start + most, 0);
+            isa.nops(&mut self.bytes[start..]);
+        }
+    }
+
     /// Appends a branch to `target + addend` in the first form of `ladder` that reaches. `bits` is
     /// for the form's `emit`: typically the condition and registers.
     #[inline]
@@ -93,6 +159,7 @@ impl Code {
         self.bytes.clear();
         self.fixups.clear();
         self.spans.clear();
+        self.may_shrink = false;
     }
 }
 
@@ -137,6 +204,10 @@ pub(crate) struct Fixup {
 pub(crate) enum FixupKind {
     /// An ELF type, patched in place when the value is known.
     Relocation(u16),
+    /// An ELF type on a branch whose form was chosen by its distance.
+    Near(u16),
+    /// An ELF type that lets the linker delete bytes.
+    Shrink(u16),
     /// An ELF type that always reaches the object file, from `.reloc`.
     Forced(u16),
     /// An ELF type against the place so many bytes back.
@@ -145,8 +216,8 @@ pub(crate) enum FixupKind {
         size: u8,
         modifier: u8,
     },
-    /// A ULEB128 number of so many bytes, which the linker recomputes.
-    Uleb(u8),
+    /// A ULEB128 number, which the linker recomputes.
+    Uleb,
 }
 
 pub(crate) struct Span {

@@ -7,6 +7,7 @@ mod code;
 mod error;
 mod inst;
 mod isa;
+mod layout;
 mod names;
 pub mod parse;
 mod print;

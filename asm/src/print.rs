@@ -69,7 +69,7 @@ pub(crate) fn push_label_name(function: u32, label: Label, out: &mut Vec<u8>) {
     push_decimal(label.0.into(), out);
 }
 
-fn push_decimal(mut value: u64, out: &mut Vec<u8>) {
+pub(crate) fn push_decimal(mut value: u64, out: &mut Vec<u8>) {
     let start = out.len();
     loop {
         out.push(b'0' + (value % 10) as u8);

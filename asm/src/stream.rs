@@ -2,7 +2,7 @@
 //!
 //! A `Stream` is reused from one function to the next, so it soon stops allocating.
 
-use crate::{Inst, Label, Printer, Reg, SymbolId};
+use crate::{Inst, Isa, Label, Printer, Reg, SymbolId};
 use std::ops::Range;
 
 #[derive(Default)]
@@ -23,6 +23,7 @@ pub struct Stream {
 #[derive(Clone)]
 pub(crate) enum Event {
     Bind(Label),
+    Define(SymbolId),
     Align { log2: u8, max_skip: u32 },
     Cfi(Cfi),
     Loc(Loc),
@@ -69,12 +70,18 @@ impl Stream {
         self.event(Event::Bind(label));
     }
 
+    /// Puts a local symbol before the next instruction, for a label whose address is taken.
+    pub fn define(&mut self, symbol: SymbolId) {
+        self.event(Event::Define(symbol));
+    }
+
     /// Aligns the next instruction to `1 << log2` bytes, unless that skips more than `max_skip`.
     /// The function is aligned at least as much.
     pub fn align(&mut self, log2: u8, max_skip: u32) {
         self.align_log2 = self.align_log2.max(log2);
-        if !self.insts.is_empty() {
-            self.event(Event::Align { log2, max_skip: max_skip.min((1 << log2) - 1) });
+        let max_skip = max_skip.min((1 << log2) - 1);
+        if max_skip > 0 && !(self.insts.is_empty() && self.asm_text.text.is_empty()) {
+            self.event(Event::Align { log2, max_skip });
         }
     }
 
@@ -121,6 +128,15 @@ impl Stream {
         label
     }
 
+    /// Drops the source positions that no instruction follows.
+    pub(crate) fn drop_trailing_locs(&mut self) {
+        let end = self.insts.len() as u32;
+        let last_with_code =
+            self.events.iter().rposition(|(next, event)| *next < end || matches!(event, Event::InlineAsm { .. }));
+        let first = last_with_code.map_or(0, |index| index + 1);
+        self.events.extract_if(first.., |(_, event)| matches!(event, Event::Loc(_))).for_each(drop);
+    }
+
     #[inline]
     fn event(&mut self, event: Event) {
         self.events.push((self.insts.len() as u32, event));
@@ -145,6 +161,23 @@ pub enum Cfi {
     RestoreState,
     /// One raw byte of the frame's program.
     Escape(u8),
+}
+
+impl Cfi {
+    pub(crate) fn in_dwarf_registers(self, isa: &dyn Isa) -> Cfi {
+        let dwarf = |reg| isa.dwarf_register(reg);
+        match self {
+            Cfi::DefCfa(reg, offset) => Cfi::DefCfa(dwarf(reg), offset),
+            Cfi::DefCfaRegister(reg) => Cfi::DefCfaRegister(dwarf(reg)),
+            Cfi::Offset(reg, offset) => Cfi::Offset(dwarf(reg), offset),
+            Cfi::ValOffset(reg, offset) => Cfi::ValOffset(dwarf(reg), offset),
+            Cfi::Register(saved, holder) => Cfi::Register(dwarf(saved), dwarf(holder)),
+            Cfi::Restore(reg) => Cfi::Restore(dwarf(reg)),
+            Cfi::Undefined(reg) => Cfi::Undefined(dwarf(reg)),
+            Cfi::SameValue(reg) => Cfi::SameValue(dwarf(reg)),
+            Cfi::DefCfaOffset(_) | Cfi::RememberState | Cfi::RestoreState | Cfi::Escape(_) => self,
+        }
+    }
 }
 
 /// A row of the line table. `file` counts from 1, in the order of `Unit::source_file`.

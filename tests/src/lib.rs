@@ -16,6 +16,7 @@ pub mod abi;
 mod command;
 mod compiler;
 mod isa;
+pub mod objects;
 mod random;
 mod scratch;
 mod tools;

@@ -5,11 +5,8 @@ use crate::{Label, SymbolId};
 /// All that is known of a symbol at the end of the unit. Its index is its `SymbolId`.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct SymbolInfo<'a> {
-    /// An empty name makes a private symbol, as for a string literal. Two ids with one name are one symbol
-    /// only if both have `shares_name`.
+    /// An empty name makes a private symbol, as for a string literal. Two ids with one name are one symbol.
     pub name: &'a [u8],
-    /// Set on every symbol when an asm label may have given two of them one name.
-    pub shares_name: bool,
     pub binding: Binding,
     pub visibility: Visibility,
     pub kind: SymbolKind,
@@ -112,7 +109,33 @@ pub(crate) enum Piece {
     Uleb { plus: Address, minus: Address },
 }
 
+impl Piece {
+    pub(crate) fn addresses(&self) -> impl Iterator<Item = Address> {
+        let (plus, minus) = match *self {
+            Piece::Address { plus, minus, .. } => (Some(plus), minus),
+            Piece::Uleb { plus, minus } => (Some(plus), Some(minus)),
+            Piece::Bytes { .. } | Piece::Zeros(_) => (None, None),
+        };
+        plus.into_iter().chain(minus)
+    }
+
+    /// The size in bytes; for a ULEB128 number, the least.
+    pub(crate) fn size(&self) -> u64 {
+        match *self {
+            Piece::Bytes { start, end } => (end - start) as u64,
+            Piece::Zeros(count) => count,
+            Piece::Address { size, .. } => size.into(),
+            Piece::Uleb { .. } => 1,
+        }
+    }
+}
+
 impl Data {
+    pub(crate) fn objects(&self) -> impl Iterator<Item = (SymbolId, &[Piece])> {
+        let ends = self.objects.iter().skip(1).map(|object| object.1).chain([self.pieces.len()]);
+        self.objects.iter().zip(ends).map(|(&(symbol, start), end)| (symbol, &self.pieces[start..end]))
+    }
+
     pub fn begin(&mut self, symbol: SymbolId) {
         self.objects.push((symbol, self.pieces.len()));
     }

@@ -1,10 +1,22 @@
 //! The compiler's way in: functions and data in, an object or its assembly text out.
+//!
+//! A unit only collects until `finish`, when the symbols are known. Then `liveness` picks what to
+//! keep, and `emit` walks it once, driving either the object sink or the text sink. As both see the
+//! same calls, assembling the text gives the same object.
 
 mod data;
+mod emit;
+mod encoder;
+mod function_text;
+mod liveness;
+mod object_sink;
+mod text_sink;
 
 pub use data::{Address, Binding, Data, Definition, Keep, Placement, SymbolInfo, SymbolKind, Visibility};
+pub use encoder::{Encoder, Fragments};
 
-use crate::{Diagnostic, Options, Result, Stream};
+use crate::parse::{SourceOptions, build_object};
+use crate::{Diagnostic, Options};
 
 #[derive(Clone, Debug)]
 pub struct UnitOptions {
@@ -15,25 +27,20 @@ pub struct UnitOptions {
     pub data_sections: bool,
 }
 
-/// Turns streams into fragments. Each thread has its own.
-pub struct Encoder {}
-
-/// The encoded functions of one batch.
-#[derive(Default)]
-pub struct Fragments {}
-
-#[allow(unused_variables)]
-impl Encoder {
-    pub fn new(options: &UnitOptions) -> Result<Encoder> {
-        unimplemented!()
-    }
-    /// Adds the function in `stream` to `batch`. An error means that the compiler made a bad instruction.
-    pub fn encode(&mut self, stream: &mut Stream, batch: &mut Fragments) -> Result<()> {
-        unimplemented!()
-    }
+pub struct Unit {
+    options: UnitOptions,
+    name: Vec<u8>,
+    directory: Vec<u8>,
+    source_files: Vec<Vec<u8>>,
+    /// The functions and top-level assembly, in source order.
+    code: Vec<Item>,
+    data: Vec<Data>,
 }
 
-pub struct Unit {}
+enum Item {
+    Functions(Box<Fragments>),
+    Asm { tag: u32, text: Vec<u8> },
+}
 
 /// An object file or assembly text, with any warnings.
 pub struct Output {
@@ -41,26 +48,51 @@ pub struct Output {
     pub warnings: Vec<Diagnostic>,
 }
 
-#[allow(unused_variables)]
 impl Unit {
     /// `name` is the source file, for the symbol table.
     pub fn new(options: &UnitOptions, name: &[u8]) -> Unit {
-        unimplemented!()
+        let (directory, source_files, code, data) = Default::default();
+        Unit { options: options.clone(), name: name.to_vec(), directory, source_files, code, data }
     }
+
     pub fn functions(&mut self, batch: Fragments) {
-        unimplemented!()
+        self.code.push(Item::Functions(Box::new(batch)));
     }
+
     pub fn data(&mut self, batch: Data) {
-        unimplemented!()
+        self.data.push(batch);
     }
+
     pub fn top_level_asm(&mut self, tag: u32, text: &[u8]) {
-        unimplemented!()
+        self.code.push(Item::Asm { tag, text: text.to_vec() });
     }
+
+    /// Sets the directory that the paths of the line table are relative to.
+    pub fn compilation_directory(&mut self, path: &[u8]) {
+        self.directory = path.to_vec();
+    }
+
     /// Adds a file to the line table, and gives its number for `Loc`.
     pub fn source_file(&mut self, path: &[u8]) -> u32 {
-        unimplemented!()
+        self.source_files.push(path.to_vec());
+        self.source_files.len() as u32
     }
-    pub fn finish(self, symbols: &[SymbolInfo]) -> std::result::Result<Output, Vec<Diagnostic>> {
-        unimplemented!()
+
+    pub fn finish(self, symbols: &[SymbolInfo]) -> Result<Output, Vec<Diagnostic>> {
+        let live = liveness::Liveness::new(&self, symbols);
+        if self.options.text {
+            let isa = self.options.isa.isa().map_err(|error| vec![error.into()])?;
+            let mut sink = text_sink::TextSink::new(symbols, &*isa, &self);
+            emit::emit(&self, symbols, &live, &mut sink).map_err(|error| vec![error.into()])?;
+            return Ok(Output { bytes: sink.into_text(), warnings: Vec::new() });
+        }
+        build_object(&SourceOptions::new(self.options.isa.clone()), |asm, reader| {
+            let mut sink = object_sink::ObjectSink::new(symbols, asm, reader, &self)?;
+            emit::emit(&self, symbols, &live, &mut sink)
+        })
+    }
+
+    fn batches(&self) -> impl Iterator<Item = &Fragments> {
+        self.code.iter().filter_map(|item| if let Item::Functions(batch) = item { Some(&**batch) } else { None })
     }
 }
