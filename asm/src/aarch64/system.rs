@@ -86,7 +86,11 @@ fn numbered_register(name: &str) -> Option<u16> {
 /// Lists names with their op0, op1, CRn, CRm and op2.
 macro_rules! encodings {
     ($($name:ident $op0:literal $op1:literal $crn:literal $crm:literal $op2:literal,)*) => {
-        Names { field: Field::Bits(5, 16), entries: &[$((stringify!($name), register($op0, $op1, $crn, $crm, $op2))),*], other: Other::Never }
+        Names {
+            field: Field::Bits(5, 16),
+            entries: &[$((stringify!($name), register($op0, $op1, $crn, $crm, $op2))),*],
+            other: Other::Never,
+        }
     };
 }
 

@@ -8,7 +8,6 @@ use super::field::Field::{
     FloatZero, Fraction, Halfword, InsertPosition, InsertWidth, InvertedBitmask, LeftShift, Move, MultiplierLane,
     RegistersStep, TestedBit, VectorFloat,
 };
-use super::mods::CRM_IN_MODS;
 use super::operators::Place;
 use super::registers::Shape::{D, H, Q, S, V16B};
 use super::row::{Class::*, Operand::*, Row};
@@ -302,9 +301,9 @@ rows! {
     AT               0xd500_0000  PLAIN          [Named(&TRANSLATIONS), XD];
     TLBI             0xd500_0000  PLAIN          [Named(&TLB_ENTRIES), XD];
     TLBI_ALL         0xd500_001f  PLAIN          [Named(&WHOLE_TLB)];
-    SYS              0xd508_0000  PLAIN          [Imm(Bits(16, 3)), ControlRegister(12), ControlRegister(CRM_IN_MODS), Disp(Bits(5, 3)), XD];
-    SYS_ALONE        0xd508_001f  PLAIN          [Imm(Bits(16, 3)), ControlRegister(12), ControlRegister(CRM_IN_MODS), Disp(Bits(5, 3))];
-    SYSL             0xd528_0000  PLAIN          [XD, Imm(Bits(16, 3)), ControlRegister(12), ControlRegister(CRM_IN_MODS), Disp(Bits(5, 3))];
+    SYS              0xd508_0000  PLAIN          [Imm(Bits(16, 3)), CRN, CRM, Disp(Bits(5, 3)), XD];
+    SYS_ALONE        0xd508_001f  PLAIN          [Imm(Bits(16, 3)), CRN, CRM, Disp(Bits(5, 3))];
+    SYSL             0xd528_0000  PLAIN          [XD, Imm(Bits(16, 3)), CRN, CRM, Disp(Bits(5, 3))];
 
     // Scalar floating point. The shape is that of the floating-point register, or of the source of `fcvt`.
     FMOV             0x1e20_4000  FLOAT          [RD, RN];

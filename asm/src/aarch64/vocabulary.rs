@@ -1,7 +1,7 @@
 //! The short names that the table is written in: operands, then sets of shapes.
 
 use super::field::Field;
-use super::mods::{ACQUIRE, RELEASE};
+use super::mods::{ACQUIRE, CRM_IN_MODS, RELEASE};
 use super::registers::Shape::{self, *};
 use super::row::{Class, Operand, Shapes, SizeField, Suffix};
 
@@ -39,6 +39,8 @@ pub(super) const LEFT: Operand = Operand::Imm(Field::VectorLeftShift);
 pub(super) const RIGHT: Operand = Operand::Imm(Field::VectorRightShift);
 pub(super) const BYTE: Operand = Operand::ShiftedByte { ones: false };
 pub(super) const BYTE_AND_ONES: Operand = Operand::ShiftedByte { ones: true };
+pub(super) const CRN: Operand = Operand::ControlRegister(12);
+pub(super) const CRM: Operand = Operand::ControlRegister(CRM_IN_MODS);
 pub(super) const ADDRESS: Operand = Operand::Memory(Field::Address);
 pub(super) const UNSCALED: Operand = Operand::Memory(Field::UnscaledOffset);
 pub(super) const PAIR: Operand = Operand::Memory(Field::PairOffset);
