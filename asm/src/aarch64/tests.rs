@@ -138,7 +138,7 @@ fn every_relocation_operator_agrees_with_gnu_as() {
             }
         }
     }
-    insts.push(Inst { reference: Reference::Symbol(SymbolId(99)), ..Inst::new(op::TLSDESCCALL) });
+    insts.push(Inst { reference: Reference::Symbol(SymbolId(modifier::TLSDESC.into())), ..Inst::new(op::TLSDESCCALL) });
     insts.push(Inst { regs: [0, 1, 0, 0], ..Inst::new(op::BLR) });
     check_instructions(Arch::Aarch64, PREAMBLE, &insts);
 }
