@@ -29,7 +29,7 @@ impl Options {
         match self.arch {
             Arch::Riscv64 => Err("riscv64 has no instruction table".into()),
 
-            Arch::X86_64 => Err("x86_64 has no instruction table".into()),
+            Arch::X86_64 => Ok(Box::new(crate::x86_64::X86_64::new())),
 
             Arch::Aarch64 => Ok(Box::<crate::aarch64::Aarch64>::default()),
         }

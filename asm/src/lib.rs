@@ -17,6 +17,7 @@ mod target;
 #[cfg(test)]
 mod testkit;
 mod unit;
+pub mod x86_64;
 
 pub use code::{BranchForm, Code, Ladder};
 pub use error::{Diagnostic, Error, Origin, Result, Severity, show};
