@@ -96,7 +96,9 @@ impl Mismatch {
             Mismatch::Size => format!("'{mnemonic}' does not take operands of these sizes"),
             Mismatch::Displacement => "the displacement does not fit in 32 signed bits".to_owned(),
             Mismatch::Immediate => format!("the immediate is out of range for '{mnemonic}'"),
-            Mismatch::UnknownSize => format!("the operand size of '{mnemonic}' is ambiguous; give one, as in 'dword ptr'"),
+            Mismatch::UnknownSize => {
+                format!("the operand size of '{mnemonic}' is ambiguous; give one, as in 'dword ptr'")
+            }
         })
     }
 }
@@ -134,7 +136,9 @@ impl Match {
         }
         // Where AT&T syntax puts the size of memory in the name, as in `movzb` and `flds`, Intel's needs it in the operand.
         let name_lacks_size = syntax == Syntax::Intel && row.att_name != row.intel_name && row.has(row::HAS_MODRM);
-        found.size_is_guessed |= name_lacks_size && args.iter().all(|arg| arg.kind != kind::SEGMENT) && candidate.op != op::MOVSL
+        found.size_is_guessed |= name_lacks_size
+            && args.iter().all(|arg| arg.kind != kind::SEGMENT)
+            && candidate.op != op::MOVSL
             && args.iter().any(|arg| arg.is_memory() && arg.bytes == 0);
         if found.size_is_guessed && syntax == Syntax::Intel {
             return Err(Mismatch::UnknownSize);
@@ -181,7 +185,8 @@ impl Match {
                 require(symbolic.is_some() || fits(arg.value.addend, bytes, is_extended), Mismatch::Immediate)?;
                 require(!symbolic.is_some() || !row.keeps_operand_order(), Mismatch::Immediate)?;
                 let is_second = operand.place == Place::SecondImm;
-                self.inst.imm = if is_second { self.inst.imm & 0xffff | arg.value.addend << 16 } else { arg.value.addend };
+                self.inst.imm =
+                    if is_second { self.inst.imm & 0xffff | arg.value.addend << 16 } else { arg.value.addend };
                 self.imm = symbolic;
             }
             Place::Three => require(arg.value.as_constant() == Some(3), Mismatch::Kind)?,
@@ -214,7 +219,8 @@ impl Match {
             Place::Absolute if is_only(NO_REG) => (self.inst.imm, self.imm) = (arg.value.addend, symbolic),
             Place::Source | Place::Destination | Place::Absolute => return Err(Mismatch::Kind),
             _ => {
-                let wraps = self.inst.mods & ADDR32 != 0 || (self.inst.op == op::LEA && self.inst.mods & SIZE_MASK != QWORD);
+                let wraps =
+                    self.inst.mods & ADDR32 != 0 || (self.inst.op == op::LEA && self.inst.mods & SIZE_MASK != QWORD);
                 if !fits(arg.value.addend, 4, !wraps) {
                     return Err(Mismatch::Displacement);
                 }

@@ -85,7 +85,11 @@ const LONG_REACH: (i32, i32) = (i32::MIN, i32::MAX);
 
 static JUMP: Ladder = Ladder {
     forms: &[
-        BranchForm { size: 2, reach: SHORT_REACH, emit: |_, target, addend, code| short_jump(0xeb, target, addend, code) },
+        BranchForm {
+            size: 2,
+            reach: SHORT_REACH,
+            emit: |_, target, addend, code| short_jump(0xeb, target, addend, code),
+        },
         BranchForm {
             size: 5,
             reach: LONG_REACH,
@@ -100,7 +104,11 @@ static JUMP: Ladder = Ladder {
 
 static CONDITIONAL_JUMP: Ladder = Ladder {
     forms: &[
-        BranchForm { size: 2, reach: SHORT_REACH, emit: |cond, to, addend, code| short_jump(0x70 + cond as u8, to, addend, code) },
+        BranchForm {
+            size: 2,
+            reach: SHORT_REACH,
+            emit: |cond, to, addend, code| short_jump(0x70 + cond as u8, to, addend, code),
+        },
         BranchForm {
             size: 6,
             reach: LONG_REACH,
@@ -148,7 +156,11 @@ pub(super) fn encode_symbolic(inst: &Inst, mut disp: Symbolic, imm: Symbolic, co
         let r_type = match disp.modifier {
             0 if !is_relative && !wraps => elf::R_X86_64_32S.0,
             modifier::GOTPCREL if is_relative && linker_may_rewrite(inst, row) => {
-                if shape.has_rex { elf::R_X86_64_REX_GOTPCRELX.0 } else { elf::R_X86_64_GOTPCRELX.0 }
+                if shape.has_rex {
+                    elf::R_X86_64_REX_GOTPCRELX.0
+                } else {
+                    elf::R_X86_64_GOTPCRELX.0
+                }
             }
             modifier => relocation(4, is_relative, modifier).ok_or(BAD_OPERATOR)?,
         };
@@ -208,7 +220,9 @@ impl Writer<'_> {
         let mut rex = at_size(row.rex_w_at) * REX_W;
         // Without REX, the numbers of spl, bpl, sil and dil mean ah, ch, dh and bh.
         let is_new_byte_reg = |sizes: u8, reg: u8| at_size(sizes) & u8::from(reg & !3 == 4);
-        rex |= (is_new_byte_reg(row.byte_reg_at[REG], reg) | is_new_byte_reg(row.byte_reg_at[RM], rm) & u8::from(!is_memory)) * REX;
+        rex |= (is_new_byte_reg(row.byte_reg_at[REG], reg)
+            | is_new_byte_reg(row.byte_reg_at[RM], rm) & u8::from(!is_memory))
+            * REX;
 
         let mut imm_len = usize::from(row.imm_bytes[size as usize]);
         let imm = if relocate_imm { 0 } else { inst.imm };

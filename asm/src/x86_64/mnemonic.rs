@@ -52,7 +52,10 @@ impl Index {
             end += group.len() as u16;
             (&group[0].0.bytes[..group[0].0.len], start..end)
         });
-        Index { names: groups.collect::<Vec<_>>().into_iter().collect(), candidates: entries.iter().map(|entry| entry.1).collect() }
+        Index {
+            names: groups.collect::<Vec<_>>().into_iter().collect(),
+            candidates: entries.iter().map(|entry| entry.1).collect(),
+        }
     }
 }
 
@@ -83,7 +86,8 @@ fn spell(syntax: Syntax, name: &str, op: u16, row: &Row, entries: &mut Vec<(Spel
         if row.forms & forms == 0 {
             continue;
         }
-        let start = Spelling::default().then(if mods == VEX && !row.has(row::ONLY_VEX) { "v" } else { "" }).then(before);
+        let start =
+            Spelling::default().then(if mods == VEX && !row.has(row::ONLY_VEX) { "v" } else { "" }).then(before);
         let fillings: &[&[&str]] = match (row.has(row::CONDITIONAL), row.has(row::HAS_PREDICATE)) {
             (true, _) => &Cond::NAMES,
             (_, true) => &PREDICATES[..if mods == VEX { 32 } else { 8 }],
@@ -96,7 +100,10 @@ fn spell(syntax: Syntax, name: &str, op: u16, row: &Row, entries: &mut Vec<(Spel
                 let spelling = start.then(filling).then(after);
                 entries.push((spelling, Candidate { kinds, mods, op, predicate, has_suffix: false }));
                 for (size, suffix) in (0..).zip(suffixes).filter(|(size, _)| row.sizes >> size & 1 != 0) {
-                    entries.push((spelling.then(suffix), Candidate { kinds, mods: mods | size, op, predicate, has_suffix: true }));
+                    entries.push((
+                        spelling.then(suffix),
+                        Candidate { kinds, mods: mods | size, op, predicate, has_suffix: true },
+                    ));
                 }
             }
         }
@@ -127,7 +134,7 @@ fn kinds_of(syntax: Syntax, operand: Operand, allows_mmx: bool) -> u16 {
         Place::Gather => kind::GATHER,
         Place::Vector | Place::VectorInVvvv | Place::VectorInRm | Place::VectorInImm | Place::Xmm0 => vector,
         Place::VectorOrMem => vector | MEMORY,
-        Place::Mmx => kind::MMX,
+        Place::Mmx | Place::MmxInRm => kind::MMX,
         Place::MmxOrMem => kind::MMX | MEMORY,
         Place::Segment | Place::Fs | Place::Gs => kind::SEGMENT,
         Place::Control => kind::CONTROL,

@@ -45,7 +45,12 @@ static INFO: IsaInfo = IsaInfo {
     code_alignment: 1,
     mapping_symbols: false,
     symbol_suffixes: reloc::SUFFIXES,
-    cie: Cie { code_alignment: 1, data_alignment: -8, return_register: 16, initial: &[Cfi::DefCfa(7, 8), Cfi::Offset(16, -8)] },
+    cie: Cie {
+        code_alignment: 1,
+        data_alignment: -8,
+        return_register: 16,
+        initial: &[Cfi::DefCfa(7, 8), Cfi::Offset(16, -8)],
+    },
 };
 
 impl Isa for X86_64 {
@@ -72,7 +77,9 @@ impl Isa for X86_64 {
                 self.syntax = Syntax::Intel;
                 _ = parser.eat_word("noprefix") || parser.eat_word("prefix");
             }
-            b".att_syntax" if parser.eat_word("noprefix") => return Err("AT&T syntax without '%' is not supported".into()),
+            b".att_syntax" if parser.eat_word("noprefix") => {
+                return Err("AT&T syntax without '%' is not supported".into());
+            }
             b".att_syntax" => {
                 self.syntax = Syntax::Att;
                 parser.eat_word("prefix");

@@ -45,8 +45,15 @@ pub(super) struct Arg {
 }
 
 impl Arg {
-    pub const ABSENT: Arg =
-        Arg { kind: kind::ABSENT, reg: NO_REG, index: NO_REG, bytes: 0, has_star: false, mods: 0, value: Value::constant(0) };
+    pub const ABSENT: Arg = Arg {
+        kind: kind::ABSENT,
+        reg: NO_REG,
+        index: NO_REG,
+        bytes: 0,
+        has_star: false,
+        mods: 0,
+        value: Value::constant(0),
+    };
 
     pub fn is_memory(&self) -> bool {
         self.kind >= kind::MEM
@@ -127,7 +134,8 @@ impl Arg {
                         self.add_register(register, Some(scale), !is_negative, parser)?;
                     } else {
                         let term = parser.term()?;
-                        self.value = if is_negative { parser.subtract(self.value, term) } else { parser.add(self.value, term) }?;
+                        self.value =
+                            if is_negative { parser.subtract(self.value, term) } else { parser.add(self.value, term) }?;
                     }
                     (has_term, wants_term, is_negative) = (true, false, false);
                     continue;
@@ -152,7 +160,13 @@ impl Arg {
     }
 
     /// Adds a register to an Intel address, where the first one without a scale is the base.
-    fn add_register(&mut self, register: Register, scale: Option<Value>, is_allowed: bool, parser: &mut Parser) -> Result<()> {
+    fn add_register(
+        &mut self,
+        register: Register,
+        scale: Option<Value>,
+        is_allowed: bool,
+        parser: &mut Parser,
+    ) -> Result<()> {
         let has_base = self.reg != NO_REG || self.mods & RIP != 0;
         match scale {
             _ if !is_allowed => Err("a register can only be added, inside brackets".into()),

@@ -9,8 +9,14 @@ use crate::{Inst, NO_REG, Printer, Reference, Reg};
 
 pub(super) fn print(inst: &Inst, out: &mut Printer) {
     let row = &ROWS[usize::from(inst.op)];
-    let prefixes =
-        [(WIDE_DISP, "{disp32} "), (LONG_VEX, "{vex3} "), (LOCK, "lock "), (REP, "rep "), (REPNE, "repne "), (DATA16, "data16 ")];
+    let prefixes = [
+        (WIDE_DISP, "{disp32} "),
+        (LONG_VEX, "{vex3} "),
+        (LOCK, "lock "),
+        (REP, "rep "),
+        (REPNE, "repne "),
+        (DATA16, "data16 "),
+    ];
     for (_, name) in prefixes.into_iter().chain([(REX64, "rex64 ")]).filter(|(bit, _)| inst.mods & bit != 0) {
         out.str(name);
     }
@@ -40,7 +46,8 @@ fn mnemonic(inst: &Inst, row: &Row, out: &mut Printer) {
             _ => out.bytes(&[letter]),
         };
     }
-    if row.sizes != 0 && !matches!(inst.op, op::SET | op::CALL_INDIRECT | op::JMP_INDIRECT) {
+    let is_sized_by_register = row.operands(0).next().is_some_and(|operand| operand.place == Place::GprInRm);
+    if row.sizes != 0 && !is_sized_by_register && !matches!(inst.op, op::SET | op::CALL_INDIRECT | op::JMP_INDIRECT) {
         out.bytes(&[b"bwlq"[(inst.mods & SIZE_MASK) as usize]]);
     }
 }
@@ -57,9 +64,11 @@ fn operand(inst: &Inst, row: &Row, operand: Operand, out: &mut Printer) {
             register(reg, bytes, out);
         }
         Place::WideGprOrMem => register(reg, 4, out),
-        Place::Vector | Place::VectorInVvvv | Place::VectorInRm | Place::VectorOrMem => register(reg, vector_bytes, out),
+        Place::Vector | Place::VectorInVvvv | Place::VectorInRm | Place::VectorOrMem => {
+            register(reg, vector_bytes, out)
+        }
         Place::VectorInImm => register(XMM0 + (inst.imm as u8 >> 4), vector_bytes, out),
-        Place::Mmx | Place::MmxOrMem | Place::Control | Place::Debug => register(reg, 8, out),
+        Place::Mmx | Place::MmxInRm | Place::MmxOrMem | Place::Control | Place::Debug => register(reg, 8, out),
         Place::Segment => register(reg, 2, out),
         Place::StackReg => register(reg, 10, out),
         Place::Accumulator => register(RAX, bytes, out),

@@ -122,6 +122,8 @@ pub(super) enum Place {
     VectorInImm,
     /// `P`: an MMX register in `reg`.
     Mmx,
+    /// `mm`: an MMX register in `rm`.
+    MmxInRm,
     /// `Q`: an MMX register or memory.
     MmxOrMem,
     /// `S`, `C`, `D`: a segment, control or debug register in `reg`.
@@ -194,7 +196,7 @@ impl Operand {
         match self.place {
             Gpr | GprInOpcode | Vector | Mmx | Segment | Control | Debug => Some(REG),
             GprInRm | GprTwice | GprOrMem | WideGprOrMem | Mem | Gather => Some(RM),
-            VectorInRm | VectorOrMem | MmxOrMem | StackReg => Some(RM),
+            VectorInRm | VectorOrMem | MmxInRm | MmxOrMem | StackReg => Some(RM),
             GprInVvvv | VectorInVvvv => Some(VVVV),
             _ => None,
         }
@@ -329,7 +331,9 @@ impl Row {
                 [b'a', b'c', b'c', b'=', hex @ ..] => self.shortcut = Shortcut::Accumulator(leading_hex(hex).unwrap()),
                 [b'o', b'n', b'e', b'=', hex @ ..] => self.shortcut = Shortcut::ByOne(leading_hex(hex).unwrap()),
                 [b's', b'w', b'a', b'p', b'=', hex @ ..] => self.shortcut = Shortcut::Swap(leading_hex(hex).unwrap()),
-                [b'x', b'c', b'h', b'g', b'=', hex @ ..] => self.shortcut = Shortcut::Exchange(leading_hex(hex).unwrap()),
+                [b'x', b'c', b'h', b'g', b'=', hex @ ..] => {
+                    self.shortcut = Shortcut::Exchange(leading_hex(hex).unwrap())
+                }
                 _ => self.sizes = read_sizes(word),
             }
         }
@@ -369,7 +373,9 @@ impl Row {
             (Place::Imm | Place::SecondImm | Place::Target, _) => self.imm_bytes[size as usize] += bytes,
             (Place::VectorInImm, _) => self.imm_bytes[size as usize] = 1,
             (Place::Absolute, _) => self.imm_bytes[size as usize] = 8,
-            (Place::Gpr | Place::GprInOpcode | Place::GprInRm | Place::GprOrMem, Some(slot @ ..INDEX)) if bytes == 1 => {
+            (Place::Gpr | Place::GprInOpcode | Place::GprInRm | Place::GprOrMem, Some(slot @ ..INDEX))
+                if bytes == 1 =>
+            {
                 self.byte_reg_at[slot] |= 1 << size;
             }
             _ => {}
@@ -396,6 +402,7 @@ const fn read_operand(word: &[u8]) -> Operand {
     let (place, width) = match word {
         b"st" => (Place::St0, Width::Any),
         b"sti" => (Place::StackReg, Width::Any),
+        b"mm" => (Place::MmxInRm, Width::Any),
         b"cl" => (Place::Cl, Width::Fixed(1)),
         b"dx" => (Place::Dx, Width::Fixed(2)),
         b"xmm0" => (Place::Xmm0, Width::Fixed(16)),
@@ -481,7 +488,9 @@ const fn leading_hex(text: &[u8]) -> Option<u8> {
         if letter <= b'9' { letter - b'0' } else { letter - b'A' + 10 }
     }
     match text {
-        [high @ (b'0'..=b'9' | b'A'..=b'F'), low @ (b'0'..=b'9' | b'A'..=b'F'), ..] => Some(digit(*high) << 4 | digit(*low)),
+        [high @ (b'0'..=b'9' | b'A'..=b'F'), low @ (b'0'..=b'9' | b'A'..=b'F'), ..] => {
+            Some(digit(*high) << 4 | digit(*low))
+        }
         _ => None,
     }
 }

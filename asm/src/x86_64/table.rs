@@ -569,7 +569,7 @@ rows! {
     MOVQ_FROM_VECTOR = "movq Rq,Vo" "66 0F 7E W1 avx128 mmx";
     "movd Vo,Rq" "66 0F 6E W1 avx128 mmx";
     "movd Rq,Vo" "66 0F 7E W1 avx128 mmx";
-    "movq2dq Vo,Q" "F3 0F D6";
+    "movq2dq Vo,mm" "F3 0F D6";
     "movdq2q P,Uo" "F2 0F D6";
     "movlps Vo,Ho,Mq" "0F 12 avx128";
     "movlps Mq,Vo" "0F 13 avx128";

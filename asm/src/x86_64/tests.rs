@@ -21,7 +21,10 @@ const ADDRESSES: [(u8, u8, u32, i32); 8] = [
 fn is_shadowed(row: &Row, inst: &Inst) -> bool {
     let places: Vec<Place> = row.operands(0).map(|operand| operand.place).collect();
     let is_short_move = inst.op == op::MOV_STORE_IMM && inst.mods & MEM == 0 && inst.mods & SIZE_MASK != QWORD;
-    is_short_move || (row.att_name.as_str() == "lsl" || row.att_name.as_str() == "lar") && places[1] == Place::GprOrMem && inst.mods & MEM == 0
+    is_short_move
+        || (row.att_name.as_str() == "lsl" || row.att_name.as_str() == "lar")
+            && places[1] == Place::GprOrMem
+            && inst.mods & MEM == 0
 }
 
 /// One instruction of a row. `turn` varies the registers, the address and the immediate.
@@ -43,8 +46,12 @@ fn sample(op: u16, mods: u32, turn: usize) -> Inst {
             continue;
         }
         let reg = match operand.place {
-            Place::Vector | Place::VectorInVvvv | Place::VectorInRm | Place::VectorOrMem if mods & MMX == 0 => XMM0 + number,
-            Place::Vector | Place::VectorInRm | Place::VectorOrMem | Place::Mmx | Place::MmxOrMem => MM0 + number % 8,
+            Place::Vector | Place::VectorInVvvv | Place::VectorInRm | Place::VectorOrMem if mods & MMX == 0 => {
+                XMM0 + number
+            }
+            Place::Vector | Place::VectorInRm | Place::VectorOrMem | Place::Mmx | Place::MmxInRm | Place::MmxOrMem => {
+                MM0 + number % 8
+            }
             Place::StackReg => ST0 + 1 + number % 7,
             Place::Segment => ES + 3 + number % 3,
             Place::Control => CR0 + [0, 3, 8][turn % 3],
@@ -78,13 +85,15 @@ fn sample(op: u16, mods: u32, turn: usize) -> Inst {
 fn every_row_matches_gnu_as() {
     let (mut short_branches, mut others) = (Vec::new(), Vec::new());
     for (op, row) in (0..).zip(&ROWS) {
-        let forms = [(row::LEGACY_FORM, 0), (row::VEX128_FORM, VEX), (row::VEX256_FORM, VEX | YMM), (row::MMX_FORM, MMX)];
+        let forms =
+            [(row::LEGACY_FORM, 0), (row::VEX128_FORM, VEX), (row::VEX256_FORM, VEX | YMM), (row::MMX_FORM, MMX)];
         for (_, form) in forms.into_iter().filter(|(form, _)| row.forms & form != 0) {
             for size in (0..4).filter(|size| row.sizes.max(1) >> size & 1 != 0) {
                 let mut insts: Vec<Inst> = (0..8).map(|turn| sample(op, form | size, turn)).collect();
                 insts.retain(|inst| !is_shadowed(row, inst));
                 insts.dedup();
-                if row.has(row::RELATIVE) && row.imm_bytes[0] == 1 { &mut short_branches } else { &mut others }.extend(insts);
+                if row.has(row::RELATIVE) && row.imm_bytes[0] == 1 { &mut short_branches } else { &mut others }
+                    .extend(insts);
             }
         }
     }
@@ -98,7 +107,12 @@ fn references_match_gnu_as() {
     let (start, end, symbol) = (Reference::Label(Label(0)), Reference::Label(Label(1)), Reference::Symbol(SymbolId(0)));
     let mut insts = vec![to(op::JMP, 0, start), to(op::JCC, Cond::LE.mods(), start), to(op::JCC, Cond::B.mods(), end)];
     insts.extend([Inst::new(op::NOP); 130]);
-    insts.extend([to(op::JMP, 0, start), to(op::JMP, WIDE_DISP, symbol), to(op::JMP, WIDE_DISP, end), to(op::JMP, 0, end)]);
+    insts.extend([
+        to(op::JMP, 0, start),
+        to(op::JMP, WIDE_DISP, symbol),
+        to(op::JMP, WIDE_DISP, end),
+        to(op::JMP, 0, end),
+    ]);
     insts.push(Inst { disp: 8, imm: 300, ..to(op::ADD_IMM, DWORD | MEM | RIP, symbol) });
     insts.push(Inst { regs: [RSI, NO_REG, NO_REG, NO_REG], imm: 4, ..to(op::MOV_IMM, DWORD | SYMBOLIC_IMM, symbol) });
     check_instructions(Arch::X86_64, "", &insts);
