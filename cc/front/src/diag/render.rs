@@ -52,7 +52,8 @@ impl Page<'_> {
         let mut span = diagnostic.span;
         if diagnostic.after {
             caret = sources.use_site(span.last);
-            caret.0 += sources.inclusion_at(caret).map_or(0, |(file, offset)| self.token_len(file, offset as usize)) as u32;
+            caret.0 +=
+                sources.inclusion_at(caret).map_or(0, |(file, offset)| self.token_len(file, offset as usize)) as u32;
             span = caret.into();
         }
         self.include_trail(caret);
@@ -136,9 +137,11 @@ impl Page<'_> {
         }
         // The space gives a caret at the end of the line something to point at.
         let source = String::from_utf8_lossy(&text[shown.clone()]) + " ";
-        let column = |offset: usize| source.floor_char_boundary(String::from_utf8_lossy(&text[shown.start..offset]).len());
+        let column =
+            |offset: usize| source.floor_char_boundary(String::from_utf8_lossy(&text[shown.start..offset]).len());
         let range = |span: Span| -> Option<Range<usize>> {
-            let [first, last] = [span.first, span.last].map(|loc| sources.use_site(loc).0.wrapping_sub(inclusion.start));
+            let [first, last] =
+                [span.first, span.last].map(|loc| sources.use_site(loc).0.wrapping_sub(inclusion.start));
             let first = Some(first as usize).filter(|first| (shown.start..=shown.end).contains(first))?;
             let last = (last as usize).clamp(first, shown.end);
             Some(column(first)..column((last + self.token_len(inclusion, last)).min(shown.end)))
@@ -172,5 +175,7 @@ impl Page<'_> {
 
 /// Text from the source, with nothing in it that a terminal would obey.
 fn printable(text: &str) -> String {
-    text.chars().flat_map(|c| if c.is_control() && c != '\t' { c.escape_default().collect() } else { vec![c] }).collect()
+    text.chars()
+        .flat_map(|c| if c.is_control() && c != '\t' { c.escape_default().collect() } else { vec![c] })
+        .collect()
 }

@@ -101,7 +101,8 @@ impl<'a> Lexer<'a> {
             let first = text[start];
             let class = TABLES.class[usize::from(first)];
             if class < ROWS as u8 {
-                let pair = TABLES.pairs[usize::from(class)][usize::from(TABLES.column[usize::from(text[start + 1])] % 32)];
+                let pair =
+                    TABLES.pairs[usize::from(class)][usize::from(TABLES.column[usize::from(text[start + 1])] % 32)];
                 if pair.len != 0 {
                     return self.take(pair.kind, 0, start + usize::from(pair.len));
                 }
@@ -154,8 +155,9 @@ impl<'a> Lexer<'a> {
         let (text, start, cx) = (self.text, self.pos, names.cx);
         let (kind, data, end) = match text[start..] {
             [b'/', ..] if let Some(end) = self.comment_end(start, cx) => return (None, end),
-            [b'\\', ..] if let end = self.after_splices(start)
-                && end > start =>
+            [b'\\', ..]
+                if let end = self.after_splices(start)
+                    && end > start =>
             {
                 return (None, end);
             }
@@ -200,7 +202,7 @@ impl<'a> Lexer<'a> {
             pos = find_any(self.text, pos, [quote, b'\\', b'\n', 0]);
             match self.text[pos..] {
                 [b'\\', b'\\', after, ..] if after <= b' ' && self.after_splices(pos + 1) > pos + 1 => return None,
-                [b'\\', b'!'.., ..] => pos += 2,
+                [b'\\', b'!'..=0xFF, ..] => pos += 2,
                 _ => return (self.text[pos] == quote).then_some(pos + 1),
             }
         }
@@ -258,7 +260,9 @@ impl<'a> Lexer<'a> {
 pub fn make_token(kind: Tk, spelling: &[u8], names: &mut Interner<'_>) -> Token {
     let mut token = Token::new(kind, Loc::NONE);
     match kind {
-        Tk::Number if let Some(value) = scan::small_decimal(spelling) => (token.kind, token.data) = (Tk::Decimal, value),
+        Tk::Number if let Some(value) = scan::small_decimal(spelling) => {
+            (token.kind, token.data) = (Tk::Decimal, value)
+        }
         Tk::Ident => {
             let name = match spelling.contains(&b'\\') {
                 true => names.intern_copy(scan::normalize_identifier(spelling, &names.cx.lang).as_bytes()),

@@ -23,7 +23,9 @@ pub fn token(text: &[u8], lang: &Lang) -> (Tk, usize) {
         [b'"' | b'\'', ..] => literal(text, 0),
         _ => match identifier_len(text, lang) {
             0 => punctuator(text, lang).unwrap_or((Tk::Stray, first_char(text).map_or(1, char::len_utf8))),
-            len if text.get(len).is_some_and(|&quote| is_literal_prefix(&text[..len], quote, lang)) => literal(text, len),
+            len if text.get(len).is_some_and(|&quote| is_literal_prefix(&text[..len], quote, lang)) => {
+                literal(text, len)
+            }
             len => (Tk::Ident, len),
         },
     }
@@ -108,10 +110,11 @@ fn identifier_char(text: &[u8], lang: &Lang) -> Option<(char, usize)> {
         [b'$', ..] => return (!lang.assembly).then_some(('$', 1)),
         [b'\\', kind @ (b'u' | b'U'), ..] => {
             let len = if kind == b'u' { 6 } else { 10 };
-            let code = text.get(2..len)?.iter().try_fold(0, |code, &d| Some(code << 4 | char::from(d).to_digit(16)?))?;
+            let code =
+                text.get(2..len)?.iter().try_fold(0, |code, &d| Some(code << 4 | char::from(d).to_digit(16)?))?;
             (char::from_u32(code)?, len)
         }
-        [0x80.., ..] => first_char(text).map(|character| (character, character.len_utf8()))?,
+        [0x80..=0xFF, ..] => first_char(text).map(|character| (character, character.len_utf8()))?,
         _ => return None,
     };
     is_extended_identifier_char(character).then_some((character, len))

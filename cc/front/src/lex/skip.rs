@@ -149,7 +149,9 @@ impl<'a> Lexer<'a> {
         const LOOKBACK: usize = 160;
         let is_word = |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'\'');
         let first = self.text[..at].iter().rev().take(LOOKBACK).take_while(is_word).last();
-        first.is_some_and(u8::is_ascii_digit) && self.text[at + 1].is_ascii_alphanumeric() && cx.lang.accepts_c23_tokens()
+        first.is_some_and(u8::is_ascii_digit)
+            && self.text[at + 1].is_ascii_alphanumeric()
+            && cx.lang.accepts_c23_tokens()
     }
 
     /// The end of the comment that the `/` at `start` opens, if it opens one.

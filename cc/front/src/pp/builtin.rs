@@ -26,7 +26,7 @@ pub(super) enum Builtin {
     HasInclude,
     HasIncludeNext,
     HasEmbed,
-    HasBuiltin,
+    HasBuiltinFunction,
     HasAttribute,
     HasCAttribute,
     /// What `#pragma GCC poison` makes of a name.
@@ -47,7 +47,7 @@ const BUILTINS: &[(&str, Builtin)] = &[
     ("__has_include", Builtin::HasInclude),
     ("__has_include_next", Builtin::HasIncludeNext),
     ("__has_embed", Builtin::HasEmbed),
-    ("__has_builtin", Builtin::HasBuiltin),
+    ("__has_builtin", Builtin::HasBuiltinFunction),
     ("__has_attribute", Builtin::HasAttribute),
     ("__has_cpp_attribute", Builtin::HasAttribute),
     ("__has_c_attribute", Builtin::HasCAttribute),
@@ -87,8 +87,12 @@ impl Preprocessor<'_> {
                 self.builtins.counter += 1;
                 self.builtins.counter - 1
             }
-            Builtin::HasInclude | Builtin::HasIncludeNext | Builtin::HasEmbed => self.has_file(token, builtin).unwrap_or(0),
-            Builtin::HasBuiltin | Builtin::HasAttribute | Builtin::HasCAttribute => self.has_feature(token, builtin).unwrap_or(0),
+            Builtin::HasInclude | Builtin::HasIncludeNext | Builtin::HasEmbed => {
+                self.has_file(token, builtin).unwrap_or(0)
+            }
+            Builtin::HasBuiltinFunction | Builtin::HasAttribute | Builtin::HasCAttribute => {
+                self.has_feature(token, builtin).unwrap_or(0)
+            }
             _ => {
                 let mut literal = vec![b'"'];
                 scan::escape_into(&mut literal, self.builtin_text(token, builtin).as_bytes());
@@ -98,7 +102,8 @@ impl Preprocessor<'_> {
                 return false;
             }
         };
-        *name = Token { kind: Tk::Decimal, flags: token.flags & flag::SPACING | flag::MADE, data: value, loc: token.loc };
+        *name =
+            Token { kind: Tk::Decimal, flags: token.flags & flag::SPACING | flag::MADE, data: value, loc: token.loc };
         false
     }
 
@@ -168,7 +173,7 @@ impl Preprocessor<'_> {
         let text = |token: Token| str::from_utf8(self.word(token)).ok().filter(|text| !text.is_empty());
         let query = match tokens[..] {
             [name] if let Some(name) = text(name) => match builtin {
-                Builtin::HasBuiltin => Query::Builtin(name),
+                Builtin::HasBuiltinFunction => Query::Builtin(name),
                 Builtin::HasAttribute => Query::Attribute(name),
                 _ => Query::CAttribute { scope: "", name },
             },
@@ -204,7 +209,11 @@ impl Preprocessor<'_> {
             tokens.push(token);
         };
         self.expander.collecting = was_collecting;
-        if closed && self.spend(tokens.len(), operator.loc) { Some(tokens) } else { self.bad_operand(operator, expected) }
+        if closed && self.spend(tokens.len(), operator.loc) {
+            Some(tokens)
+        } else {
+            self.bad_operand(operator, expected)
+        }
     }
 
     pub(super) fn bad_operand<T>(&self, operator: Token, expected: &str) -> Option<T> {

@@ -95,7 +95,10 @@ impl Preprocessor<'_> {
         let Some(conditional) = self.conditionals.last_mut() else { return true };
         conditional.guard = None;
         if let Some(else_at) = conditional.else_at {
-            self.cx.report(&AFTER_ELSE, directive.loc).arg(self.cx.spelling(directive)).note(else_at, "the #else is here");
+            self.cx
+                .report(&AFTER_ELSE, directive.loc)
+                .arg(self.cx.spelling(directive))
+                .note(else_at, "the #else is here");
         }
         match Test::opened_by(&name[2..]) {
             Some(test) => may_take && self.passes(directive, test),

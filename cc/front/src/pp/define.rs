@@ -116,7 +116,10 @@ impl<'a> Preprocessor<'a> {
         let previous = self.names.macro_id(name.name());
         if previous != 0 && !self.warn_if_builtin(name, "redefining") && !self.same_definition(previous, id) {
             let previous = self.macros.all[previous as usize].loc;
-            self.cx.report(&REDEFINED, name.loc).arg(self.cx.spelling(name)).note(previous, "the previous definition is here");
+            self.cx
+                .report(&REDEFINED, name.loc)
+                .arg(self.cx.spelling(name))
+                .note(previous, "the previous definition is here");
         }
         self.names.bind_macro(name.name(), id);
         self.print_macro_change(name);
@@ -197,7 +200,11 @@ impl<'a> Preprocessor<'a> {
                         self.cx.report(&NONSTANDARD_VARIADIC, token.loc).arg(if is_named { "named" } else { "any" });
                     }
                     let close = self.lexer.next_in_line(&mut self.names);
-                    return if close.kind == Tk::RParen { Some(Shape::Variadic) } else { self.bad_parameter(close, "')'") };
+                    return if close.kind == Tk::RParen {
+                        Some(Shape::Variadic)
+                    } else {
+                        self.bad_parameter(close, "')'")
+                    };
                 }
                 _ => return self.bad_parameter(token, "',' or ')'"),
             }
@@ -263,14 +270,18 @@ impl<'a> Preprocessor<'a> {
             let ends_in_paste = bodies[sequence..].last().is_some_and(|last| last.has(flag::PASTE));
             match (token.kind, &mut va_opt) {
                 (Tk::Newline, Some((at, _))) => return fail(&BAD_VA_OPT, bodies[*at].loc),
-                (Tk::Newline, None) | (Tk::RParen, Some((_, 0))) if ends_in_paste => return fail(&PASTE_AT_END, token.loc),
+                (Tk::Newline, None) | (Tk::RParen, Some((_, 0))) if ends_in_paste => {
+                    return fail(&PASTE_AT_END, token.loc);
+                }
                 (Tk::Newline, None) => return Some(()),
                 (Tk::HashHash, _) if bodies.len() == sequence => return fail(&PASTE_AT_END, token.loc),
                 (Tk::HashHash, _) => {
                     bodies.last_mut()?.flags |= flag::PASTE;
                     continue;
                 }
-                (Tk::VaOpt, None) if lexer.next_in_line(&mut self.names).kind == Tk::LParen => va_opt = Some((bodies.len(), 0)),
+                (Tk::VaOpt, None) if lexer.next_in_line(&mut self.names).kind == Tk::LParen => {
+                    va_opt = Some((bodies.len(), 0))
+                }
                 (Tk::VaOpt, _) => return fail(&BAD_VA_OPT, token.loc),
                 (Tk::LParen, Some((_, depth))) => *depth += 1,
                 (Tk::RParen, &mut Some((at, 0))) => {
@@ -293,7 +304,9 @@ impl<'a> Preprocessor<'a> {
         match (self.macros.positions.get(token.name().index()), token.name()) {
             (Some(&position @ 1..), _) => return Token { kind: Tk::Parameter, data: position - 1, ..token },
             (_, Name::VA_OPT) if shape == Shape::Variadic => return Token { kind: Tk::VaOpt, ..token },
-            (_, Name::VA_ARGS | Name::VA_OPT) => _ = self.cx.report(&MISPLACED_VA_ARGS, token.loc).arg(self.cx.spelling(token)),
+            (_, Name::VA_ARGS | Name::VA_OPT) => {
+                _ = self.cx.report(&MISPLACED_VA_ARGS, token.loc).arg(self.cx.spelling(token))
+            }
             _ => {}
         }
         token

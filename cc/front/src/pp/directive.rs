@@ -77,7 +77,9 @@ impl<'a> Preprocessor<'a> {
     /// The tokens up to the end of the directive.
     pub(super) fn rest_of_line(&mut self) -> Vec<Token> {
         let mut tokens = self.expander.buffer();
-        tokens.extend(std::iter::from_fn(|| Some(self.lexer.next_in_line(&mut self.names)).filter(|t| t.kind != Tk::Newline)));
+        tokens.extend(std::iter::from_fn(|| {
+            Some(self.lexer.next_in_line(&mut self.names)).filter(|t| t.kind != Tk::Newline)
+        }));
         self.expander.renew_budget();
         tokens
     }
@@ -118,7 +120,9 @@ impl<'a> Preprocessor<'a> {
             let (byte, len) = match *rest {
                 [] => return Some(text),
                 [b'\\', byte @ (b'\\' | b'"'), ..] => (byte, 2),
-                [b'\\', a @ b'0'..=b'3', b @ b'0'..=b'7', c @ b'0'..=b'7', ..] => ((a & 7) << 6 | (b & 7) << 3 | c & 7, 4),
+                [b'\\', a @ b'0'..=b'3', b @ b'0'..=b'7', c @ b'0'..=b'7', ..] => {
+                    ((a & 7) << 6 | (b & 7) << 3 | c & 7, 4)
+                }
                 [byte, ..] => (byte, 1),
             };
             text.push(byte);
@@ -145,7 +149,7 @@ impl<'a> Preprocessor<'a> {
         let path = match tokens.get(1) {
             None => inclusion.presumed(end as u32, 0).0.into(),
             Some(&token) if let Some(path) = self.unquote(token) => String::from_utf8_lossy(&path).into(),
-            Some(token) => return _ = self.cx.report(&BAD_LINE_FILE, token.loc),
+            Some(token) => return drop(self.cx.report(&BAD_LINE_FILE, token.loc)),
         };
         let system = match tokens.get(2..) {
             Some(flags) if is_marker => flags.iter().any(|flag| flag.kind == Tk::Decimal && flag.data == 3),

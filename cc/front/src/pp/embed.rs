@@ -67,7 +67,9 @@ impl Preprocessor<'_> {
 
     /// The value of `__has_embed`: 0 if the resource or a parameter is unknown, 2 if it is empty, else 1.
     pub(super) fn has_embed(&mut self, name: &HeaderName, parameters: &[Token]) -> u32 {
-        let Some((path, parameters)) = self.find_resource(name).zip(self.embed_parameters(parameters)) else { return 0 };
+        let Some((path, parameters)) = self.find_resource(name).zip(self.embed_parameters(parameters)) else {
+            return 0;
+        };
         read(&path, Some(parameters.limit.unwrap_or(1).min(1))).map_or(0, |bytes| 2 - bytes.len() as u32)
     }
 

@@ -131,7 +131,9 @@ impl Preprocessor<'_> {
             return false;
         }
         let mut call = Call::default();
-        if definition.shape != Shape::Object && !(self.accept_open_paren() && self.collect_arguments(*name, id, &mut call)) {
+        if definition.shape != Shape::Object
+            && !(self.accept_open_paren() && self.collect_arguments(*name, id, &mut call))
+        {
             return false;
         }
         let body = self.body_of(id);
@@ -234,7 +236,9 @@ impl Preprocessor<'_> {
     pub(super) fn accept_open_paren(&mut self) -> bool {
         match self.next_from_frames() {
             Some(token) => {
-                if let Some(frame) = self.expander.frames.last_mut().filter(|_| !matches!(token.kind, Tk::LParen | Tk::Eof)) {
+                if let Some(frame) =
+                    self.expander.frames.last_mut().filter(|_| !matches!(token.kind, Tk::LParen | Tk::Eof))
+                {
                     frame.next -= 1;
                 }
                 token.kind == Tk::LParen
@@ -433,7 +437,8 @@ impl Preprocessor<'_> {
 
     /// The `##` operator. `None` if the two do not make one token.
     fn paste(&mut self, left: Token, right: Token, loc: Loc) -> Option<Token> {
-        let spaced_as_left = |token: Token| Token { flags: token.flags & !flag::SPACE | left.flags & flag::SPACE, ..token };
+        let spaced_as_left =
+            |token: Token| Token { flags: token.flags & !flag::SPACE | left.flags & flag::SPACE, ..token };
         match (left.kind, right.kind) {
             (_, Tk::Placemarker) => return Some(left),
             (Tk::Placemarker, _) => return Some(spaced_as_left(right)),

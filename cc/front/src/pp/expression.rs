@@ -193,7 +193,8 @@ impl Evaluator<'_, '_> {
         let cx = self.pp.cx;
         let text = cx.names.text(token.name()).replace('\'', "");
         let number = text.trim_end_matches(['u', 'U', 'l', 'L', 'w', 'W']);
-        let number = ["wb", "WB", "wbu", "WBU", "wbU", "WBu"].iter().find_map(|s| text.strip_suffix(s)).unwrap_or(number);
+        let number =
+            ["wb", "WB", "wbu", "WBU", "wbU", "WBu"].iter().find_map(|s| text.strip_suffix(s)).unwrap_or(number);
         let number = number.trim_end_matches(['u', 'U']);
         let suffix = &text[number.len()..];
         let width = suffix.strip_prefix(['u', 'U']).or(suffix.strip_suffix(['u', 'U'])).unwrap_or(suffix);
@@ -264,7 +265,9 @@ fn code_units(mut text: &[u8], wide: bool) -> Option<Vec<u32>> {
             [b'\\', b'x', ..] => number(2, 16, usize::MAX)?,
             [b'\\', b'u', ..] => number(2, 16, 4)?,
             [b'\\', b'U', ..] => number(2, 16, 8)?,
-            [b'\\', letter, ..] => (b"abtnvfr".iter().position(|&l| l == letter).map_or(letter.into(), |n| n as u32 + 7), 2),
+            [b'\\', letter, ..] => {
+                (b"abtnvfr".iter().position(|&l| l == letter).map_or(letter.into(), |n| n as u32 + 7), 2)
+            }
             _ if wide => text.utf8_chunks().next()?.valid().chars().next().map(|c| (c.into(), c.len_utf8()))?,
             _ => (text[0].into(), 1),
         };

@@ -114,7 +114,8 @@ impl<'a> Headers<'a> {
                 IncludeDir::Embedded(dir) => Dir::Embedded(*dir),
             })
             .collect();
-        let holds = |dirs: &[Dir<'_>], path: &Path| dirs.iter().any(|dir| matches!(dir, Dir::Disk(other) if *other == path));
+        let holds =
+            |dirs: &[Dir<'_>], path: &Path| dirs.iter().any(|dir| matches!(dir, Dir::Disk(other) if *other == path));
         // As in gcc, a folder is searched once, and a system folder keeps its place even if `-I` names it.
         let mut path: Vec<Dir<'a>> = options.quote_dirs.iter().map(|dir| Dir::Disk(dir)).collect();
         let first_angled = path.len();
@@ -142,7 +143,12 @@ impl<'a> Headers<'a> {
         }
     }
 
-    fn look_in(&mut self, dir: Dir<'_>, name: &Path, origin: Origin) -> Result<Option<Found>, (PathBuf, std::io::Error)> {
+    fn look_in(
+        &mut self,
+        dir: Dir<'_>,
+        name: &Path,
+        origin: Origin,
+    ) -> Result<Option<Found>, (PathBuf, std::io::Error)> {
         let (file, path, embedded_in) = match dir {
             Dir::Disk(dir) => {
                 let path = dir.join(name);
@@ -154,9 +160,12 @@ impl<'a> Headers<'a> {
             }
             Dir::Embedded(dir) => {
                 let wanted = name.as_os_str().as_bytes();
-                let Ok(index) = dir.files.binary_search_by(|file| file.0.as_bytes().cmp(wanted)) else { return Ok(None) };
+                let Ok(index) = dir.files.binary_search_by(|file| file.0.as_bytes().cmp(wanted)) else {
+                    return Ok(None);
+                };
                 let bytes = dir.files[index].1;
-                let file = self.embedded.entry(bytes.as_ptr().addr()).or_insert_with(|| Arc::new(File::from_bytes(bytes)));
+                let file =
+                    self.embedded.entry(bytes.as_ptr().addr()).or_insert_with(|| Arc::new(File::from_bytes(bytes)));
                 (file.clone(), Path::new(dir.name).join(name), Some(dir))
             }
         };
@@ -218,7 +227,9 @@ impl<'a> Preprocessor<'a> {
     fn require_header(&mut self, name: &HeaderName, search: Search) -> Option<Found> {
         let found = self.find_header(name, search);
         match &found {
-            Some(found) if found.origin.embedded_in.is_none() => self.headers.depend_on(&found.path, found.origin.is_system),
+            Some(found) if found.origin.embedded_in.is_none() => {
+                self.headers.depend_on(&found.path, found.origin.is_system)
+            }
             Some(_) => {}
             None if self.options.missing_headers_are_generated => self.headers.depend_on(&name.path, false),
             None if self.stopped => {}
@@ -246,7 +257,11 @@ impl<'a> Preprocessor<'a> {
         let from = current.map_or(Origin::default(), |file| file.origin);
         let in_system = current.is_some_and(|file| file.inclusion.is_system(self.lexer.pos as u32));
         if name.path.is_absolute() {
-            return headers.look_in(Dir::Disk(Path::new("")), &name.path, Origin { is_system: in_system, ..Origin::default() });
+            return headers.look_in(
+                Dir::Disk(Path::new("")),
+                &name.path,
+                Origin { is_system: in_system, ..Origin::default() },
+            );
         }
         let next = from.next_dir.filter(|_| search == Search::Next);
         if !name.is_angled && next.is_none() {
@@ -282,7 +297,8 @@ impl<'a> Preprocessor<'a> {
             Input::Text { name, bytes } => Found::text(name, bytes),
             Input::File(path) => {
                 let file = File::read(path);
-                let file = file.map_err(|e| _ = self.fatal(&CANNOT_READ, Loc::NONE).arg(path.display()).arg(describe(&e)));
+                let file =
+                    file.map_err(|e| _ = self.fatal(&CANNOT_READ, Loc::NONE).arg(path.display()).arg(describe(&e)));
                 self.headers.depend_on(path, false);
                 Found { file: Arc::new(file.ok()?), path: path.to_owned(), origin: Origin::default(), is_main: true }
             }
@@ -310,7 +326,8 @@ impl<'a> Preprocessor<'a> {
         self.headers.next_loc = end as u32;
         let system_from = AtomicU32::new(if found.origin.is_system { 0 } else { u32::MAX });
         let (path, line_marks) = (found.path.to_string_lossy().into(), AppendVec::default());
-        let inclusion = &inclusions[inclusions.push(Inclusion { file, path, start, included_at, system_from, line_marks })];
+        let inclusion =
+            &inclusions[inclusions.push(Inclusion { file, path, start, included_at, system_from, line_marks })];
         Some((inclusion, Lexer::new(inclusion.file.padded_text(), Loc(start))))
     }
 

@@ -212,7 +212,8 @@ impl<'a> Preprocessor<'a> {
             self.cx.report(&NOT_UTF8, token.loc).arg(format_args!("{:#04x}", bytes[0]));
             return;
         };
-        let report = self.cx.report(&STRAY_CHARACTER, token.loc).arg(character).arg(format_args!("{:04X}", character as u32));
+        let report =
+            self.cx.report(&STRAY_CHARACTER, token.loc).arg(character).arg(format_args!("{:04X}", character as u32));
         match character {
             '“' | '”' | '„' => report.hint("use a plain double quote: \""),
             '‘' | '’' => report.hint("use a plain single quote: '"),

@@ -71,11 +71,14 @@ impl Preprocessor<'_> {
             }
             // Hints, which a compiler is free to pass over.
             (false, b"STDC" | b"region" | b"endregion")
-            | (true, b"optimize" | b"push_options" | b"pop_options" | b"reset_options" | b"target" | b"unroll" | b"ivdep")
+            | (
+                true,
+                b"optimize" | b"push_options" | b"pop_options" | b"reset_options" | b"target" | b"unroll" | b"ivdep",
+            )
             | (true, b"dependency") => return,
             _ => {
                 let text = self.text_of(&tokens[..tokens.len().min(2)]);
-                return _ = self.cx.report(&UNKNOWN_PRAGMA, loc).arg(String::from_utf8_lossy(&text));
+                return drop(self.cx.report(&UNKNOWN_PRAGMA, loc).arg(String::from_utf8_lossy(&text)));
             }
         };
         if well_formed.is_none() {

@@ -96,7 +96,12 @@ impl Preprocessor<'_> {
 
     fn print_marker(&mut self, offset: usize, line: u32, flags: &str) {
         let (Some(printer), Some(file)) = (&mut self.printer, self.open_files.last()) else { return };
-        printer.marker(line, file.inclusion.presumed(offset as u32, 0).0, flags, file.inclusion.is_system(offset as u32));
+        printer.marker(
+            line,
+            file.inclusion.presumed(offset as u32, 0).0,
+            flags,
+            file.inclusion.is_system(offset as u32),
+        );
     }
 
     pub(super) fn print_pragma(&mut self, tokens: &[Token], loc: Loc) {
@@ -143,7 +148,7 @@ impl Preprocessor<'_> {
         if shape != Shape::Object {
             let spell = |&name: &Name| if name == Name::VA_ARGS { &b""[..] } else { names.bytes(name) };
             let list = parameters.iter().map(spell).collect::<Vec<_>>().join(&b',');
-            text.extend([b"(", &list[..], if shape == Shape::Variadic { b"...)" } else { b")" }].concat());
+            text.extend([&b"("[..], &list[..], if shape == Shape::Variadic { b"...)" } else { b")" }].concat());
         }
         let mut space = true;
         for token in &self.macros.bodies[body] {

@@ -25,7 +25,9 @@ fn run(source: &[u8], lang: Lang, print: PrintOptions) -> (String, String) {
     let system_dirs = vec![IncludeDir::Embedded(HEADERS), IncludeDir::Embedded(LATER)];
     let options = Options { system_dirs, source_date: Some(1_709_210_096), ..Options::default() };
     let (cache, mut out) = (FileCache::default(), Vec::new());
-    Preprocessor::new(&cx, &options, &cache, Input::Text { name: "t.c", bytes: source }).print(print, &mut out).unwrap();
+    Preprocessor::new(&cx, &options, &cache, Input::Text { name: "t.c", bytes: source })
+        .print(print, &mut out)
+        .unwrap();
     (String::from_utf8_lossy(&out).into_owned(), cx.render_diagnostics(false))
 }
 
@@ -67,9 +69,15 @@ fn a_call_may_span_lines_and_directives() {
 #[test]
 fn stringizing_and_pasting() {
     check("#define s(x) #x\ns(  a  + \"b\\n\"\n'\"') s() s(<:)", r#""a + \"b\\n\" '\"'" "" "<:""#);
-    check("#define c(a,b) a##b\nc(1,2) c(,x) c(x,) c(,) c(<,<=) c(L,'a') c(1e,+) c(a b,c d)", "12 x x <<= L'a' 1e+ a bc d");
+    check(
+        "#define c(a,b) a##b\nc(1,2) c(,x) c(x,) c(,) c(<,<=) c(L,'a') c(1e,+) c(a b,c d)",
+        "12 x x <<= L'a' 1e+ a bc d",
+    );
     check("#define c(a,b,d) [a##b##d]\n#define xy 7\nc(x,,y) c(,,) c(0,x,1)", "[7] [] [0x1]");
-    check("#define s(x) #x\n#define t(x) s(x)\n#define E\n#define p(a,b) a b.\nt(a E+E b) t(p(1,))", r#""a + b" "1 .""#);
+    check(
+        "#define s(x) #x\n#define t(x) s(x)\n#define E\n#define p(a,b) a b.\nt(a E+E b) t(p(1,))",
+        r#""a + b" "1 .""#,
+    );
 }
 
 #[test]
@@ -163,7 +171,11 @@ fn embedding() {
 #[test]
 fn assembly_keeps_its_comments_and_immediates() {
     let assembly = Lang { assembly: true, ..Lang::default() };
-    check_in(assembly, "#define N 4\n#define m(r) mov r, #1\n# it's 1\nadd $N, 1f\nm(x0)", "# it's 1 add $4, 1f mov x0, #1");
+    check_in(
+        assembly,
+        "#define N 4\n#define m(r) mov r, #1\n# it's 1\nadd $N, 1f\nm(x0)",
+        "# it's 1 add $4, 1f mov x0, #1",
+    );
 }
 
 #[test]

@@ -91,7 +91,11 @@ impl File {
     pub(crate) fn is_wide_text(&self) -> bool {
         matches!(
             self.text(),
-            [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [0, 0, 0xFE, 0xFF, ..] | [1.., 0, 1.., 0, ..] | [0, 1.., 0, 1.., ..]
+            [0xFF, 0xFE, ..]
+                | [0xFE, 0xFF, ..]
+                | [0, 0, 0xFE, 0xFF, ..]
+                | [1..=127, 0, 1..=127, 0, ..]
+                | [0, 1..=127, 0, 1..=127, ..]
         )
     }
 
@@ -164,7 +168,9 @@ impl FileCache {
         }
         let file = match File::read(path) {
             Ok(file) => Some(Arc::new(file)),
-            Err(e) if matches!(e.kind(), NotFound | IsADirectory | NotADirectory | InvalidFilename | InvalidInput) => None,
+            Err(e) if matches!(e.kind(), NotFound | IsADirectory | NotADirectory | InvalidFilename | InvalidInput) => {
+                None
+            }
             Err(error) => return Err(error),
         };
         files().insert(path.to_owned(), file.clone());

@@ -1,0 +1,129 @@
+//! Calls, and the description of a type that an ABI needs in order to pass it.
+
+use rcc_ir::{self as ir, AbiType, CallFlags, FieldKind, Inst, Layout, LayoutFlags, Signature, Value, Values};
+
+use super::Lower;
+use crate::tree::{ExprId, ExprKind, List, SymbolFlags};
+use crate::types::{Kind, Type, TypeFlags};
+
+impl Lower<'_> {
+    /// An aggregate result goes to `destination`, or to a temporary if there is none.
+    pub(super) fn call(&mut self, id: ExprId, callee: ExprId, args: List<ExprId>, destination: Option<Value>) -> Value {
+        let tree = self.tree;
+        let (expr, function) = (&tree[id], self.types.info(tree[callee].ty));
+        let (address, mut flags) = match tree[callee].kind {
+            ExprKind::Global(symbol, flags) => (self.global_address(symbol, flags), call_flags(flags)),
+            _ => (self.value(callee), CallFlags::empty()),
+        };
+        flags.set(CallFlags::UNPROTOTYPED, function.has(TypeFlags::OLD_STYLE));
+        if function.has(TypeFlags::NORETURN) {
+            flags |= CallFlags::NO_RETURN;
+        }
+        let mut call = ir::Call { signature: Signature::new(self.abi_type(expr.ty)), args: Values::new(), flags };
+        call.signature.named_params = function.has(TypeFlags::VARIADIC).then_some(function.count as u32);
+        for &arg in &tree[args] {
+            call.args.push(self.value(arg));
+            call.signature.params.push(self.abi_type(tree[arg].ty));
+        }
+        let is_aggregate = matches!(call.signature.result, AbiType::Aggregate(_));
+        let destination = is_aggregate.then(|| destination.unwrap_or_else(|| self.temporary(expr.ty)));
+        call.args.extend(destination);
+        let statement = std::mem::replace(&mut self.b.loc, ir::Loc(expr.loc.0));
+        let result = self.b.call(address, call);
+        if flags.contains(CallFlags::NO_RETURN) {
+            self.b.terminate(Inst::Unreachable);
+        }
+        self.b.loc = statement;
+        match destination {
+            Some(destination) => destination,
+            None if self.types.kind(expr.ty) == Kind::BitInt => self.normalize(result, expr.ty),
+            None => result,
+        }
+    }
+
+    #[inline]
+    pub(super) fn abi_type(&mut self, ty: Type) -> AbiType {
+        match self.scalar(ty) {
+            Some(scalar) => AbiType::Scalar(scalar),
+            None => AbiType::Aggregate(self.layout(ty.unqualified())),
+        }
+    }
+
+    fn layout(&mut self, ty: Type) -> ir::LayoutId {
+        if let Some(&known) = self.tables.layouts.get(&ty) {
+            return known;
+        }
+        let (types, kind) = (self.types, self.types.kind(ty));
+        let (size, align) = (types.size(ty), types.align(ty) as u32);
+        let (flags, member_align) = match kind {
+            Kind::Complex => (LayoutFlags::COMPLEX, align),
+            Kind::Vector => (LayoutFlags::VECTOR, align),
+            _ => (LayoutFlags::empty(), types.fields(ty).iter().map(|field| field.align).max().unwrap_or(1)),
+        };
+        let mut layout = Layout { size, align, member_align, fields: Default::default(), flags };
+        if size <= Layout::MAX_FLATTENED_SIZE {
+            self.flatten(ty, &mut layout);
+        }
+        let id = self.b.func.layouts.push(layout);
+        self.tables.layouts.insert(ty, id);
+        id
+    }
+
+    /// Lists the scalars in a type, in the order of their declaration.
+    fn flatten(&self, ty: Type, layout: &mut Layout) {
+        enum Item {
+            Object(Type, u64),
+            Bits(ir::Field),
+        }
+        let types = self.types;
+        // Nested unions would otherwise take time exponential in their depth.
+        let mut seen = hashbrown::HashSet::new();
+        let mut pending = vec![Item::Object(ty, 0)];
+        while let Some(item) = pending.pop() {
+            let (ty, offset) = match item {
+                Item::Object(ty, offset) if seen.insert((ty, offset)) => (ty, offset),
+                Item::Object(..) => continue,
+                Item::Bits(field) => {
+                    layout.fields.push(field);
+                    continue;
+                }
+            };
+            let (info, size) = (types.info(ty), types.size(ty));
+            let leaf = |kind: FieldKind| ir::Field { offset: offset as u8, size: size as u8, kind };
+            match info.kind {
+                Kind::Array if size == 0 => layout.flags |= LayoutFlags::HAS_EMPTY_ARRAY,
+                Kind::Array | Kind::Complex => {
+                    let step = types.size(info.base);
+                    pending.extend((0..size / step).rev().map(|index| Item::Object(info.base, offset + index * step)));
+                }
+                Kind::Struct | Kind::Union => {
+                    layout.flags |=
+                        if info.kind == Kind::Union { LayoutFlags::HAS_UNION } else { LayoutFlags::empty() };
+                    pending.extend(types.fields(ty).iter().rev().filter_map(|field| {
+                        let Some(bits) = field.bit_field else {
+                            return Some(Item::Object(field.ty, offset + field.offset));
+                        };
+                        let (first, end) =
+                            (bits.shift / 8, (u32::from(bits.shift) + u32::from(bits.width)).div_ceil(8) as u8);
+                        let offset = (offset + field.offset) as u8 + first;
+                        (bits.width > 0)
+                            .then(|| Item::Bits(ir::Field { offset, size: end - first, kind: FieldKind::BitField }))
+                    }));
+                }
+                Kind::Vector => layout.fields.extend(self.scalar(info.base).map(FieldKind::Vector).map(leaf)),
+                _ => layout.fields.extend(self.scalar(ty).map(FieldKind::Scalar).map(leaf)),
+            }
+        }
+    }
+}
+
+#[inline]
+fn call_flags(callee: SymbolFlags) -> CallFlags {
+    let mut flags = CallFlags::empty();
+    flags.set(CallFlags::NO_RETURN, callee.contains(SymbolFlags::NORETURN));
+    flags.set(CallFlags::RETURNS_TWICE, callee.contains(SymbolFlags::RETURNS_TWICE));
+    flags.set(CallFlags::PURE, callee.contains(SymbolFlags::PURE));
+    flags.set(CallFlags::CONST, callee.contains(SymbolFlags::CONST));
+    flags.set(CallFlags::COLD, callee.contains(SymbolFlags::COLD));
+    flags
+}

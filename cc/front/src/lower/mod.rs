@@ -1,0 +1,246 @@
+//! Lowering: a function's typed tree to IR, in one walk.
+//!
+//! Every local gets a slot, and the optimiser promotes those that it can. An expression is lowered
+//! in one of four ways, by what its context wants: its `value`, its `place`, its `effect`, or a
+//! `branch` on its truth.
+//!
+//! The value of a type that lives in memory (see [`Lower::scalar`]) is a pointer to its bytes,
+//! which may be those of a variable. An integer narrower than its IR type is always extended as
+//! its sign says.
+
+mod arithmetic;
+mod asm;
+mod atomic;
+mod bit_field;
+mod builtin;
+mod call;
+mod complex;
+mod condition;
+mod expr;
+mod place;
+mod stmt;
+mod vector;
+
+use hashbrown::HashMap;
+use rcc_ir::{self as ir, Block, Builder, FunctionFlags, Value};
+
+use crate::name::Names;
+use crate::source::Loc;
+use crate::stack::Stack;
+use crate::target::{Arch, FloatFormat};
+use crate::tree::{Function, GuardId, LocalId, SymbolFlags, SymbolId};
+use crate::types::{Kind, Qualifiers, Type, TypeFlags, Types};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// The optimiser will run.
+    pub optimize: bool,
+    /// `-fstrict-aliasing`: accesses carry the alias class of their type.
+    pub strict_aliasing: bool,
+    /// `-fwrapv`
+    pub wrapping_signed: bool,
+    /// `-g`: every statement keeps an instruction to stop at, and every variable a slot.
+    pub debug: bool,
+}
+
+/// Lowers functions one after another, and keeps its buffers between them.
+#[derive(Default)]
+pub struct Lowerer {
+    options: Options,
+    tables: Tables,
+}
+
+#[derive(Default)]
+struct Tables {
+    /// By local, its address; for a VLA, the address of a slot that points to it.
+    homes: Vec<Option<Value>>,
+    label_blocks: Vec<Option<Block>>,
+    layouts: HashMap<Type, ir::LayoutId>,
+    cases: Vec<(i64, i64, Block)>,
+}
+
+impl Lowerer {
+    pub fn new(options: Options) -> Lowerer {
+        Lowerer { options, tables: Tables::default() }
+    }
+
+    /// Replaces the contents of `out`. It needs 1.5 MiB of stack, however deep the tree is.
+    pub fn lower(&mut self, types: &Types, names: &Names, function: &Function, out: &mut ir::Function) {
+        let tables = &mut self.tables;
+        tables.homes.clear();
+        tables.homes.resize(function.locals.len(), None);
+        tables.label_blocks.clear();
+        tables.label_blocks.resize(function.labels.len(), None);
+        tables.layouts.clear();
+        out.clear();
+        let mut lower = Lower {
+            b: Builder::new(out),
+            tree: function,
+            types,
+            names,
+            options: self.options,
+            tables,
+            stack: Stack::here(),
+            guard: None,
+            exit: stmt::Target::default(),
+            next_iteration: stmt::Target::default(),
+            dispatch: None,
+            modifying: None,
+        };
+        lower.function();
+    }
+
+    /// The address of a local of the function last lowered; for a VLA, that of a pointer to it.
+    pub fn home_of(&self, local: LocalId) -> Option<Value> {
+        self.tables.homes[local.index()]
+    }
+}
+
+struct Lower<'a> {
+    b: Builder<'a>,
+    tree: &'a Function,
+    types: &'a Types,
+    names: &'a Names,
+    options: Options,
+    tables: &'a mut Tables,
+    stack: Stack,
+    /// The innermost guard in force.
+    guard: Option<GuardId>,
+    /// Where `break` goes.
+    exit: stmt::Target,
+    /// Where `continue` goes.
+    next_iteration: stmt::Target,
+    /// The block that all computed gotos pass through.
+    dispatch: Option<Block>,
+    /// The values of `OldValue` and `Operand`.
+    modifying: Option<(Value, Option<Value>)>,
+}
+
+/// A by-value parameter up to this size moves to a slot, where the optimiser can split it.
+const MAX_COPIED_PARAMETER: u64 = 64;
+
+impl Lower<'_> {
+    fn function(&mut self) {
+        let tree = self.tree;
+        self.describe_function();
+        self.at(tree.loc);
+        let entry = self.b.start_entry();
+        let is_naked = tree.flags.contains(SymbolFlags::NAKED);
+        for (index, &local) in tree.params.iter().enumerate().filter(|_| !is_naked) {
+            let (value, ty) = (self.b.func.blocks[entry].params[index], tree[local].ty);
+            if self.scalar(ty).is_none() && self.types.size(ty) > MAX_COPIED_PARAMETER && !self.options.debug {
+                self.tables.homes[local.index()] = Some(value);
+            } else {
+                let place = self.local_place(local, ty);
+                self.write_plainly(&place, value);
+            }
+        }
+        if self.options.debug && !is_naked {
+            (0..tree.locals.len() as u32).map(LocalId).for_each(|local| _ = self.home(local));
+        }
+        self.stmt(tree.body);
+        self.at(tree.end);
+        self.b.terminate(if is_naked { ir::Inst::Unreachable } else { ir::Inst::Return(None) });
+        self.finish_computed_gotos();
+    }
+
+    fn describe_function(&mut self) {
+        let (tree, info) = (self.tree, self.types.info(self.tree.ty));
+        let mut signature = ir::Signature::new(self.abi_type(info.base));
+        let mut restrict_params = 0;
+        for (index, &local) in tree.params.iter().enumerate() {
+            let ty = tree[local].ty;
+            signature.params.push(self.abi_type(ty));
+            if index < 64 && ty.qualifiers().contains(Qualifiers::RESTRICT) {
+                restrict_params |= 1 << index;
+            }
+        }
+        signature.named_params = info.has(TypeFlags::VARIADIC).then_some(tree.params.len() as u32);
+        let func = &mut *self.b.func;
+        (func.symbol, func.loc) = (symbol(tree.symbol), ir::Loc(tree.loc.0));
+        (func.signature, func.restrict_params) = (signature, restrict_params);
+        for (declared, flag) in [
+            (SymbolFlags::INLINE, FunctionFlags::INLINE_HINT),
+            (SymbolFlags::ALWAYS_INLINE, FunctionFlags::ALWAYS_INLINE),
+            (SymbolFlags::NOINLINE, FunctionFlags::NO_INLINE),
+            (SymbolFlags::COLD, FunctionFlags::COLD),
+            (SymbolFlags::NAKED, FunctionFlags::NAKED),
+        ] {
+            func.flags.set(flag, tree.flags.contains(declared));
+        }
+    }
+
+    /// The IR type that holds a C type, perhaps a narrow one. `None` for a type that lives in memory:
+    /// a struct, union, array, function or complex number, or a vector that fits no register.
+    #[inline(always)]
+    fn scalar(&self, ty: Type) -> Option<ir::Type> {
+        let info = self.types.info(ty);
+        Some(match info.kind {
+            Kind::Bool | Kind::UChar => ir::Type::U8,
+            Kind::SChar => ir::Type::I8,
+            Kind::Short => ir::Type::I16,
+            Kind::UShort => ir::Type::U16,
+            Kind::Int | Kind::UInt => ir::Type::I32,
+            Kind::Long | Kind::ULong | Kind::LongLong | Kind::ULongLong => ir::Type::I64,
+            Kind::Pointer | Kind::NullPtr => ir::Type::Ptr,
+            _ => return self.less_common_scalar(ty),
+        })
+    }
+
+    fn less_common_scalar(&self, ty: Type) -> Option<ir::Type> {
+        let info = self.types.info(ty);
+        let has_vector_registers = matches!(self.types.target.arch, Arch::X86_64 | Arch::Aarch64);
+        match info.kind {
+            kind if kind.is_integer() => match (self.types.size(ty), info.is_signed()) {
+                (1, true) => Some(ir::Type::I8),
+                (2, true) => Some(ir::Type::I16),
+                (size, _) => ir::Type::int_of_size(size as u32),
+            },
+            kind if kind.is_float() => Some(match info.format {
+                FloatFormat::Single => ir::Type::F32,
+                FloatFormat::Double => ir::Type::F64,
+                FloatFormat::X87 => ir::Type::F80,
+                FloatFormat::Quad => ir::Type::F128,
+            }),
+            Kind::Vector if has_vector_registers && self.types.size(ty) == 16 => Some(ir::Type::V128),
+            Kind::Void => Some(ir::Type::Void),
+            _ => None,
+        }
+    }
+
+    /// The IR type of a value of this C type.
+    #[inline]
+    fn value_type(&self, ty: Type) -> ir::Type {
+        self.scalar(ty).map_or(ir::Type::Ptr, ir::Type::widened)
+    }
+
+    /// Gives the next instructions this place in the source.
+    #[inline]
+    fn at(&mut self, loc: Loc) {
+        self.b.loc = ir::Loc(loc.0);
+    }
+
+    #[inline]
+    fn block(&mut self) -> Block {
+        self.b.func.add_block()
+    }
+
+    fn no_value(&mut self) -> Value {
+        self.b.undef(ir::Type::Void)
+    }
+
+    /// Carries on a recursion that has used up its stack.
+    #[cold]
+    fn deeper<T: Send>(&mut self, work: impl FnOnce(&mut Self) -> T + Send) -> T {
+        Stack::extend(|stack| {
+            let outer = std::mem::replace(&mut self.stack, stack);
+            let result = work(self);
+            self.stack = outer;
+            result
+        })
+    }
+}
+
+fn symbol(id: SymbolId) -> ir::Symbol {
+    ir::Symbol::from_u32(id.0)
+}
