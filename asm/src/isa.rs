@@ -27,7 +27,7 @@ impl Options {
     /// The instruction set in its starting state.
     pub fn isa(&self) -> Result<Box<dyn Isa>> {
         match self.arch {
-            Arch::Riscv64 => Err("riscv64 has no instruction table".into()),
+            Arch::Riscv64 => Ok(Box::new(crate::riscv::Riscv::new(self)?)),
 
             Arch::X86_64 => Ok(Box::new(crate::x86_64::X86_64::new())),
 
@@ -72,6 +72,11 @@ pub trait Isa: Send + Sync {
     /// The `e_flags` of the object.
     fn elf_flags(&self) -> u32 {
         0
+    }
+
+    /// The least alignment of a section of instructions, in bytes.
+    fn code_section_alignment(&self) -> u8 {
+        self.info().code_alignment
     }
 
     /// The name, type and contents of the section of build attributes.

@@ -1,5 +1,4 @@
 //! Targets, instruction tables and the in-memory assembler.
-#![allow(dead_code)]
 
 pub mod aarch64;
 mod assembly;
@@ -12,6 +11,7 @@ mod names;
 pub mod parse;
 mod print;
 pub mod reloc;
+pub mod riscv;
 mod stream;
 mod target;
 #[cfg(test)]

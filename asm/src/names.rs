@@ -9,6 +9,25 @@ pub struct NameMap<T> {
 }
 
 impl<T> NameMap<T> {
+    pub fn with_capacity(capacity: usize) -> NameMap<T> {
+        NameMap { short: HashMap::with_capacity_and_hasher(capacity, Default::default()), long: Vec::new() }
+    }
+
+    /// The value for `name`, made if there is none: for collecting the rows of each mnemonic.
+    pub fn get_or_default(&mut self, name: &[u8]) -> &mut T
+    where
+        T: Default,
+    {
+        if let Some(key) = pack(name) {
+            return self.short.entry(key).or_default();
+        }
+        let index = self.long.iter().position(|(long, _)| long.eq_ignore_ascii_case(name)).unwrap_or_else(|| {
+            self.long.push((name.into(), T::default()));
+            self.long.len() - 1
+        });
+        &mut self.long[index].1
+    }
+
     #[inline]
     pub fn get(&self, name: &[u8]) -> Option<&T> {
         match pack(name) {
@@ -21,8 +40,7 @@ impl<T> NameMap<T> {
 impl<N: AsRef<[u8]>, T> FromIterator<(N, T)> for NameMap<T> {
     fn from_iter<I: IntoIterator<Item = (N, T)>>(entries: I) -> NameMap<T> {
         let entries = entries.into_iter();
-        let short = HashMap::with_capacity_and_hasher(entries.size_hint().0, Default::default());
-        let mut map = NameMap { short, long: Vec::new() };
+        let mut map = NameMap::with_capacity(entries.size_hint().0);
         for (name, value) in entries {
             match pack(name.as_ref()) {
                 Some(key) => _ = map.short.entry(key).or_insert(value),

@@ -138,7 +138,7 @@ impl Stream {
     }
 
     #[inline]
-    fn event(&mut self, event: Event) {
+    pub(crate) fn event(&mut self, event: Event) {
         self.events.push((self.insts.len() as u32, event));
     }
 }

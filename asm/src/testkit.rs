@@ -23,13 +23,13 @@ pub fn check_instructions(arch: Arch, preamble: &str, insts: &[Inst]) {
             panic!("cannot encode `{}` ({inst:?}): {error}", crate::show(&text.text));
         }
     }
-    let text = format!("{preamble}\n{}", String::from_utf8(compile(arch, insts, true)).unwrap());
+    let text = String::from_utf8(compile(arch, preamble, insts, true)).unwrap();
     let parsed = assemble_object(arch, &text).unwrap_or_else(|error| panic!("{error}"));
-    compare(arch, &text, "the encoder", &compile(arch, insts, false), &parsed);
+    compare(arch, &text, "the encoder", &compile(arch, preamble, insts, false), &parsed);
     check_source(arch, &text);
 }
 
-fn compile(arch: Arch, insts: &[Inst], text: bool) -> Vec<u8> {
+fn compile(arch: Arch, preamble: &str, insts: &[Inst], text: bool) -> Vec<u8> {
     let options = UnitOptions { isa: Options::new(arch), text, function_sections: false, data_sections: false };
     let (mut stream, mut batch) = (Stream::default(), Fragments::default());
     stream.begin(FUNCTION, 2);
@@ -42,6 +42,7 @@ fn compile(arch: Arch, insts: &[Inst], text: bool) -> Vec<u8> {
     );
     Encoder::new(&options).unwrap().encode(&mut stream, &mut batch).unwrap();
     let mut unit = Unit::new(&options, b"samples.c");
+    unit.top_level_asm(0, preamble.as_bytes());
     unit.functions(batch);
     let names: Vec<_> = (0..=FUNCTION.0).map(|number| format!("sym{number}")).collect();
     let symbols: Vec<_> =

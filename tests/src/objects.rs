@@ -165,6 +165,10 @@ impl Summary {
                     elf::R_RISCV_JAL if relocation.target != *name => clear(0xffff_f000),
                     elf::R_RISCV_BRANCH if relocation.target != *name => clear(0xfe00_0f80),
                     elf::R_RISCV_RVC_JUMP if relocation.target != *name => clear(0x1ffc),
+                    // It also leaves part of the addend in these fields.
+                    elf::R_RISCV_HI20 | elf::R_RISCV_GOT_HI20 => clear(0xffff_f000),
+                    elf::R_RISCV_LO12_I => clear(0xfff0_0000),
+                    elf::R_RISCV_LO12_S => clear(0xfe00_0f80),
                     elf::R_RISCV_CALL | elf::R_RISCV_CALL_PLT if is_near => {
                         let distance = (relocation.addend - at as i64) as u32;
                         let pair = u64::from(distance.wrapping_add(0x800) & !0xfff) | u64::from(distance << 20) << 32;

@@ -23,6 +23,9 @@ impl Assembly {
     pub fn finish(&mut self, isa: &dyn Isa, is_last_pass: bool) -> Outcome {
         for section in self.section_list() {
             self.current = section;
+            if self.section().is_code() && self.section().code.position() != Position::default() {
+                self.section().align_log2 = self.section().align_log2.max(isa.code_section_alignment().ilog2() as u8);
+            }
             if let Err(error) = self.flush_pool() {
                 self.error(0, error);
             }

@@ -289,6 +289,17 @@ impl<'a> Parser<'a> {
         self.asm.instructions()
     }
 
+    /// The sink for data in the current section.
+    pub fn data(&mut self) -> &mut Code {
+        self.asm.data()
+    }
+
+    /// A nameless symbol that stands for `value`, whose addend is too large for an `Inst`.
+    pub fn symbol_for(&mut self, value: super::Value) -> Reference {
+        let def = self.asm.symbols.def_of(Linear::of(value.reference, value.addend), self.asm.site);
+        Reference::Symbol(self.asm.symbols.add(b"", def))
+    }
+
     /// The address of `size` bytes that hold `value` in the literal pool, which `.ltorg` or the section's end writes.
     pub fn literal(&mut self, value: super::Value, size: u8) -> Reference {
         /// Only so many of the latest literals are searched for an equal one.
