@@ -21,7 +21,7 @@ mod table;
 mod tests;
 
 pub use constant::load_cost;
-pub use names::{modifier, register_name};
+pub use names::{modifier, register, register_name};
 pub use table::op;
 
 use crate::parse::Parser;

@@ -1,1 +1,160 @@
-//! Native code generation: IR in, machine instructions out.
+//! Native code generation: IR in, a stream of machine instructions out.
+//!
+//! [`Backend::compile`] is the whole path of a function. All of it is shared between ISAs; what a
+//! single ISA must supply is the [`isa::Isa`] trait, in a folder of its own.
+
+mod abi;
+mod emit;
+mod frame;
+mod inline_asm;
+mod isa;
+mod layout;
+mod legalize;
+mod machine;
+mod module;
+mod regalloc;
+mod select;
+
+mod riscv;
+
+use std::marker::PhantomData;
+
+use rcc_asm::{Arch, Stream, SymbolId, Target};
+use rcc_ir::analysis::{Cfg, Dominators, Frequencies, Loops};
+use rcc_ir::{Function, FunctionFlags, Loc, Reach, TlsModel};
+
+use crate::isa::Isa;
+pub use crate::module::finish_unit;
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub target: Target,
+    /// Lays out blocks and allocates registers across the whole function.
+    pub optimize: bool,
+    pub optimize_size: bool,
+    pub addressing: Addressing,
+    pub frame_pointer: bool,
+    pub unwind_tables: bool,
+}
+
+/// Where the code may be loaded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Addressing {
+    /// In an executable at a fixed address.
+    Fixed,
+    /// In a position-independent executable.
+    Pie,
+    /// In a shared object.
+    Pic,
+}
+
+impl Options {
+    /// Whether the address of a symbol must be read from the global offset table.
+    fn needs_got(&self, reach: Reach) -> bool {
+        match self.addressing {
+            Addressing::Fixed => false,
+            Addressing::Pie => reach == Reach::External,
+            Addressing::Pic => reach != Reach::Local,
+        }
+    }
+
+    /// The fastest model that is right for the symbol, and no slower than the one asked for.
+    fn tls_model(&self, reach: Reach, asked: TlsModel) -> TlsModel {
+        let fastest = match self.addressing {
+            Addressing::Pic => TlsModel::GlobalDynamic,
+            _ if reach == Reach::External => TlsModel::InitialExec,
+            _ => TlsModel::LocalExec,
+        };
+        fastest.max(asked)
+    }
+}
+
+/// Something in the source that cannot be compiled, such as an impossible asm constraint.
+#[derive(Debug)]
+pub struct Error {
+    pub loc: Loc,
+    pub message: String,
+}
+
+/// Compiles functions one after another, reusing its buffers. Each thread has its own.
+pub trait CodeGenerator: Send {
+    /// Fills `stream` with the code of `func`, which is rewritten on the way.
+    fn compile(&mut self, func: &mut Function, stream: &mut Stream) -> Result<(), Error>;
+}
+
+pub fn code_generator(options: &Options) -> Box<dyn CodeGenerator> {
+    match options.target.arch {
+        Arch::Riscv64 => Backend::<riscv::Riscv>::boxed(options),
+
+        Arch::X86_64 => Backend::<riscv::Riscv>::boxed(options),
+
+        Arch::Aarch64 => Backend::<riscv::Riscv>::boxed(options),
+    }
+}
+
+/// What is known of the control flow. Without optimisation, only the order of `cfg`.
+#[derive(Default)]
+struct Flow {
+    cfg: Cfg,
+    dominators: Dominators,
+    loops: Loops,
+    frequencies: Frequencies,
+}
+
+impl Flow {
+    fn compute(&mut self, func: &Function, optimize: bool) {
+        if !optimize {
+            return self.cfg.compute_order(func);
+        }
+        self.cfg.compute(func);
+        self.dominators.compute(func, &self.cfg);
+        self.loops.compute(func, &self.cfg, &self.dominators);
+        self.frequencies.compute(func, &self.cfg, &self.loops);
+    }
+}
+
+struct Backend<I> {
+    options: Options,
+    lowered: legalize::Lowered,
+    flow: Flow,
+    selection: select::Buffers,
+    machine: machine::Machine,
+    local_allocator: regalloc::LocalAllocator,
+    frame: frame::Frame,
+    emission: emit::Buffers,
+    isa: PhantomData<fn() -> I>,
+}
+
+impl<I: Isa> Backend<I> {
+    fn boxed(options: &Options) -> Box<dyn CodeGenerator> {
+        Box::new(Backend::<I> {
+            options: options.clone(),
+            lowered: Default::default(),
+            flow: Default::default(),
+            selection: Default::default(),
+            machine: Default::default(),
+            local_allocator: Default::default(),
+            frame: Default::default(),
+            emission: Default::default(),
+            isa: PhantomData,
+        })
+    }
+}
+
+impl<I: Isa> CodeGenerator for Backend<I> {
+    fn compile(&mut self, func: &mut Function, stream: &mut Stream) -> Result<(), Error> {
+        // After a second return from `setjmp`, only what has a slot of its own is still there.
+        let optimize = self.options.optimize && !func.flags.contains(FunctionFlags::CALLS_RETURNS_TWICE);
+        let options = &Options { optimize, ..self.options };
+        let Backend { lowered, flow, machine, frame, .. } = self;
+
+        legalize::run::<I>(func, options, lowered)?;
+        flow.compute(func, optimize);
+        layout::order_blocks(func, flow, optimize);
+        stream.begin(SymbolId(func.symbol.as_u32()), func.blocks.len() as u32);
+        select::run::<I>(func, options, lowered, flow, &mut self.selection, machine, stream)?;
+        self.local_allocator.run::<I>(func, machine)?;
+        frame.lay_out::<I>(func, lowered, machine)?;
+        emit::run::<I>(func, options, flow, machine, frame, &mut self.emission, stream)
+    }
+}

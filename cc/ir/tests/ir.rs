@@ -1,5 +1,5 @@
 use rcc_ir::analysis::{Cfg, Dominators, Frequencies, Loops};
-use rcc_ir::{AliasClass, AliasKind, Function, Inst, text, verify};
+use rcc_ir::{AliasClass, AliasKind, Function, text, verify};
 
 const NESTED_LOOPS: &str = "\
 fn @sum(ptr, i32, ...) -> i32 no_inline {

@@ -1,0 +1,376 @@
+//! Writes an allocated function to the assembler's stream.
+//!
+//! This is where edges become real. A block with nothing to do is skipped, a jump to the next block
+//! is left out, and a jump to a short block that ends the function or dispatches is replaced by a
+//! copy of it. The moves of an edge go in line where they can, and else in a stub after the function.
+
+use cranelift_entity::EntityRef;
+use rcc_asm::{Cfi, Inst as Asm, Label, NO_REG, Reference, Stream, SymbolId};
+use rcc_ir::{Block, Edge, Function, FunctionFlags, Inst, Type};
+
+use crate::frame::Frame;
+use crate::inline_asm::{AsmArgument, template};
+use crate::isa::Isa;
+use crate::machine::{Class, Constant, Kind, Location, MInst, Machine, Move, NO_FIELD, Operand};
+use crate::{Error, Flow, Options};
+
+/// The most instructions, moves and restores that are copied to save a jump.
+const MAX_COPIED_RETURN: usize = 5;
+const MAX_COPIED_DISPATCH: usize = 8;
+
+/// What an ISA's `Emit` hooks write through.
+pub struct Emitter<'a> {
+    pub stream: &'a mut Stream,
+    pub frame: &'a Frame,
+    pub options: &'a Options,
+    /// Whether the flags must be kept.
+    pub flags_live: bool,
+}
+
+impl Emitter<'_> {
+    #[inline]
+    pub fn push(&mut self, inst: Asm) {
+        self.stream.push(inst);
+    }
+
+    /// Records what the last instruction did to the frame, if unwind tables are wanted.
+    #[inline]
+    pub fn cfi(&mut self, cfi: Cfi) {
+        if self.options.unwind_tables {
+            self.stream.cfi(cfi);
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Buffers {
+    /// Where control really goes on entering each block.
+    forward: Vec<Block>,
+    /// The blocks that are written, in order.
+    layout: Vec<Block>,
+    stubs: Vec<(Label, Edge)>,
+}
+
+struct Writer<'a> {
+    emitter: Emitter<'a>,
+    func: &'a Function,
+    flow: &'a Flow,
+    machine: &'a Machine,
+    buffers: &'a mut Buffers,
+    /// The block that follows what is being written.
+    next: Option<Block>,
+    error: Option<Error>,
+}
+
+pub fn run<I: Isa>(
+    func: &Function,
+    options: &Options,
+    flow: &Flow,
+    machine: &Machine,
+    frame: &Frame,
+    buffers: &mut Buffers,
+    stream: &mut Stream,
+) -> Result<(), Error> {
+    let emitter = Emitter { stream, frame, options, flags_live: false };
+    let mut writer = Writer { emitter, func, flow, machine, buffers, next: None, error: None };
+    writer.skip_empty_blocks();
+    writer.function::<I>();
+    writer.error.map_or(Ok(()), Err)
+}
+
+fn label_of(block: Block) -> Label {
+    Label(block.as_u32())
+}
+
+impl Writer<'_> {
+    fn skip_empty_blocks(&mut self) {
+        let Buffers { forward, layout, .. } = self.buffers;
+        forward.clear();
+        forward.extend(self.func.blocks.keys());
+        // In postorder a target is settled before its source, unless the edge goes back.
+        for &block in self.flow.cfg.rpo()[1..].iter().rev() {
+            let mut insts =
+                self.machine.block_insts(block).iter().filter(|inst| inst.kind != Kind::Nothing || inst.move_count > 0);
+            if let Some(&MInst { kind: Kind::Jump(edge), move_count: 0, .. }) = insts.next()
+                && self.machine.moves_on(edge).is_empty()
+            {
+                let target = follow(forward, self.func.edges[edge].target);
+                forward[block.index()] = target;
+            }
+        }
+        layout.clear();
+        layout.extend(self.func.order.iter().filter(|&&block| forward[block.index()] == block));
+    }
+
+    fn destination(&self, edge: Edge) -> Block {
+        follow(&self.buffers.forward, self.func.edges[edge].target)
+    }
+
+    fn function<I: Isa>(&mut self) {
+        let options = self.emitter.options;
+        if options.optimize && !options.optimize_size && I::FUNCTION_ALIGN > 0 {
+            self.emitter.stream.align(I::FUNCTION_ALIGN, u32::MAX);
+        }
+        if options.unwind_tables {
+            self.emitter.stream.describe_frame();
+        }
+        if !self.func.flags.contains(FunctionFlags::NAKED) {
+            I::prologue(&mut self.emitter);
+        }
+        let label_symbols = self.label_symbols();
+        let bind = |stream: &mut Stream, label: Label| {
+            stream.bind(label);
+            let first = label_symbols.partition_point(|(at, _)| at.0 < label.0);
+            label_symbols[first..]
+                .iter()
+                .take_while(|(at, _)| *at == label)
+                .for_each(|&(_, symbol)| stream.define(symbol));
+        };
+        for index in 0..self.buffers.layout.len() {
+            let block = self.buffers.layout[index];
+            self.next = self.buffers.layout.get(index + 1).copied();
+            if I::LOOP_ALIGN > 0 && options.optimize && !options.optimize_size && self.starts_hot_loop(block) {
+                self.emitter.stream.align(I::LOOP_ALIGN, 10);
+            }
+            bind(self.emitter.stream, label_of(block));
+            self.block::<I>(block);
+        }
+        for &(table, switch) in &self.machine.tables {
+            let Inst::Switch { cases, edges, .. } = self.func[switch] else { unreachable!("a table is a switch's") };
+            let labels: Vec<Label> = edges.iter().map(|edge| self.entry_label(edge)).collect();
+            let mut entries = Vec::new();
+            for case in &self.func.switches[cases] {
+                entries.resize(case.low as usize, labels[0]);
+                entries.resize(case.high as usize + 1, labels[case.edge as usize]);
+            }
+            self.emitter.stream.jump_table(table, entries);
+        }
+        self.next = None;
+        while let Some((label, edge)) = self.buffers.stubs.pop() {
+            bind(self.emitter.stream, label);
+            self.follow_edge::<I>(edge);
+        }
+    }
+
+    /// Where each label whose address is taken goes, sorted. Without a computed goto, anywhere will do.
+    fn label_symbols(&mut self) -> Vec<(Label, SymbolId)> {
+        let func = self.func;
+        if func.labels.is_empty() {
+            return Vec::new();
+        }
+        let mut terminators = func.order.iter().map(|&block| func[func.terminator(block)]);
+        let edges = terminators.find(|inst| matches!(inst, Inst::IndirectJump { .. })).map(|inst| inst.edges());
+        let place = |(index, symbol): (usize, &rcc_ir::Symbol)| {
+            (
+                edges.map_or(label_of(func.entry()), |edges| self.entry_label(edges.get(index))),
+                SymbolId(symbol.as_u32()),
+            )
+        };
+        let mut symbols: Vec<_> = func.labels.iter().enumerate().map(place).collect();
+        symbols.sort_by_key(|(label, _)| label.0);
+        symbols
+    }
+
+    fn starts_hot_loop(&self, block: Block) -> bool {
+        self.flow.loops.is_header(block) && self.flow.frequencies.block(block) > 2.0
+    }
+
+    #[inline]
+    fn block<I: Isa>(&mut self, block: Block) {
+        let machine = self.machine;
+        let mut insts = machine.block_insts(block).iter();
+        while let Some(inst) = insts.next() {
+            self.emitter.flags_live = inst.flags_live;
+            self.moves::<I>(&machine.moves[inst.move_range()]);
+            let operands = machine.operands_of(inst);
+            let mut asm = inst.asm;
+            for operand in operands {
+                if operand.field != NO_FIELD {
+                    asm.regs[usize::from(operand.field & 3)] = operand.reg;
+                }
+            }
+            match inst.kind {
+                Kind::Plain | Kind::Dispatch => self.plain::<I>(asm, operands),
+                Kind::Framed(slot) => {
+                    let address = self.emitter.frame.address(slot);
+                    I::framed(&mut self.emitter, asm, address);
+                }
+                Kind::Pseudo => I::expand(&mut self.emitter, &MInst { asm, ..*inst }, operands),
+                Kind::Nothing | Kind::Unreachable => {}
+                Kind::Constant => {
+                    let constant = machine.vregs[operands[0].vreg].constant.expect("the register is a constant's");
+                    I::materialize(&mut self.emitter, operands[0].reg, machine.constants[constant]);
+                }
+                Kind::Asm(index) => self.inline_asm::<I>(index, inst, operands),
+                Kind::Branch(taken) => match insts.as_slice() {
+                    &[MInst { kind: Kind::Jump(other), .. }] => return self.two_way::<I>(block, asm, taken, other),
+                    _ => self.branch(asm, taken),
+                },
+                Kind::Jump(edge) => self.follow_edge::<I>(edge),
+                Kind::Return | Kind::TailCall => self.leave::<I>(asm),
+            }
+        }
+    }
+
+    #[inline]
+    fn plain<I: Isa>(&mut self, asm: Asm, operands: &[Operand]) {
+        match operands.iter().find(|operand| operand.reg == NO_REG && operand.field != NO_FIELD) {
+            None => self.emitter.push(asm),
+            Some(operand) => {
+                let slot = self.machine.vregs[operand.vreg].slot.expect("an operand with no register has a slot");
+                let address = self.emitter.frame.address(slot);
+                I::with_spilled_operand(&mut self.emitter, asm, operand.field, address);
+            }
+        }
+    }
+
+    fn leave<I: Isa>(&mut self, exit: Asm) {
+        if self.func.flags.contains(FunctionFlags::NAKED) {
+            return self.emitter.push(I::trap());
+        }
+        let has_frame = self.emitter.frame.size as i64 > I::ENTRY_CFA_OFFSET;
+        let is_followed =
+            has_frame && (self.next.is_some() || !self.buffers.stubs.is_empty() || !self.machine.tables.is_empty());
+        if is_followed {
+            self.emitter.cfi(Cfi::RememberState);
+        }
+        I::epilogue(&mut self.emitter);
+        self.emitter.push(exit);
+        if is_followed {
+            self.emitter.cfi(Cfi::RestoreState);
+        }
+    }
+
+    /// The label that leads along `edge`: its destination's, or that of a stub with its moves.
+    fn entry_label(&mut self, edge: Edge) -> Label {
+        if self.machine.moves_on(edge).is_empty() {
+            return label_of(self.destination(edge));
+        }
+        let label = self.emitter.stream.new_label();
+        self.buffers.stubs.push((label, edge));
+        label
+    }
+
+    #[inline]
+    fn branch(&mut self, asm: Asm, edge: Edge) {
+        let reference = Reference::Label(self.entry_label(edge));
+        self.emitter.push(Asm { reference, ..asm });
+    }
+
+    /// Ends a block with a conditional branch along one edge, and goes on along the other.
+    fn two_way<I: Isa>(&mut self, block: Block, mut asm: Asm, taken: Edge, other: Edge) {
+        let likelihood =
+            |edge: Edge| if self.emitter.options.optimize { self.flow.frequencies.probability(edge) } else { 0.5 };
+        // The expected number of jumps taken if the branch takes `by_branch`.
+        let cost = |by_branch: Edge, in_line: Edge| {
+            let (through_stub, falls) =
+                (!self.machine.moves_on(by_branch).is_empty(), Some(self.destination(in_line)) == self.next);
+            likelihood(by_branch) * if through_stub { 2.1 } else { 1.0 }
+                + likelihood(in_line) * if falls { 0.0 } else { 1.2 }
+        };
+        let is_only_branch = self.func.out_edges(block).len() == 2 && taken != other;
+        let (taken, other) = if is_only_branch && cost(other, taken) < cost(taken, other) {
+            I::invert_branch(&mut asm);
+            (other, taken)
+        } else {
+            (taken, other)
+        };
+        self.branch(asm, taken);
+        self.follow_edge::<I>(other);
+    }
+
+    fn follow_edge<I: Isa>(&mut self, edge: Edge) {
+        self.emitter.flags_live = false;
+        self.moves::<I>(self.machine.moves_on(edge));
+        let target = self.destination(edge);
+        if Some(target) == self.next {
+            return;
+        }
+        if self.is_worth_copying(target) {
+            self.block::<I>(target)
+        } else {
+            self.emitter.push(I::jump(label_of(target)))
+        }
+    }
+
+    fn is_worth_copying(&self, block: Block) -> bool {
+        let (options, insts) = (self.emitter.options, self.machine.block_insts(block));
+        let limit = match insts.last().map(|last| last.kind) {
+            _ if !options.optimize || options.optimize_size || insts.len() > 2 * MAX_COPIED_DISPATCH => return false,
+            Some(Kind::Return) if self.flow.frequencies.block(block) > 0.1 => {
+                MAX_COPIED_RETURN.saturating_sub(self.emitter.frame.saves.len())
+            }
+            Some(Kind::Dispatch) => MAX_COPIED_DISPATCH,
+            _ => return false,
+        };
+        let size = |inst: &MInst| match inst.kind {
+            Kind::Asm(_) => limit + 1,
+            kind => usize::from(inst.move_count) + usize::from(kind != Kind::Nothing),
+        };
+        insts.iter().map(size).sum::<usize>() <= limit
+    }
+
+    #[inline]
+    fn moves<I: Isa>(&mut self, moves: &[Move]) {
+        let (frame, emitter) = (self.emitter.frame, &mut self.emitter);
+        for &Move { to, from, class } in moves {
+            match (to, from) {
+                (_, Location::Constant(id)) if matches!(self.machine.constants[id], Constant::Undef(_)) => {}
+                (Location::Reg(to), Location::Reg(from)) => I::copy(emitter, class, to, from),
+                (Location::Reg(to), Location::Slot(from)) => {
+                    I::transfer(emitter, class, to, frame.address(from), false)
+                }
+                (Location::Reg(to), Location::Constant(id)) => I::materialize(emitter, to, self.machine.constants[id]),
+                (Location::Slot(to), Location::Reg(from)) => I::transfer(emitter, class, from, frame.address(to), true),
+                (Location::Slot(to), Location::Slot(from)) => {
+                    // The integer scratch register may be needed for the addresses.
+                    let class = if class == Class::Int { Class::Float } else { class };
+                    I::transfer(emitter, class, I::REGISTERS.float_scratch, frame.address(from), false);
+                    I::transfer(emitter, class, I::REGISTERS.float_scratch, frame.address(to), true);
+                }
+                (Location::Slot(to), Location::Constant(id)) => {
+                    I::store_constant(emitter, class, frame.address(to), self.machine.constants[id]);
+                }
+                (Location::Constant(_), _) => unreachable!("a constant is never written"),
+            }
+        }
+    }
+
+    fn inline_asm<I: Isa>(&mut self, index: u32, inst: &MInst, operands: &[Operand]) {
+        let statement = &self.machine.asms[index as usize];
+        let asm = &self.func.asms[statement.id];
+        let allocated = |&argument: &AsmArgument| match argument {
+            AsmArgument::Reg(position) => AsmArgument::Reg(operands[usize::from(position)].reg),
+            AsmArgument::Memory(position) => AsmArgument::Memory(operands[usize::from(position)].reg),
+            _ => argument,
+        };
+        let arguments: Vec<AsmArgument> = statement.arguments.iter().map(allocated).collect();
+        let stream = &mut *self.emitter.stream;
+        let labels: Vec<Label> = asm.labels.iter().map(|_| stream.new_label()).collect();
+        let unique = u64::from(self.func.symbol.as_u32()) * 1_000_000 + u64::from(index);
+        if let Err(message) =
+            stream.inline_asm(inst.loc.0, |out| template::expand::<I>(asm, &arguments, &labels, unique, out))
+        {
+            self.error = Some(Error { loc: inst.loc, message });
+        }
+        if labels.is_empty() {
+            return;
+        }
+        let done = stream.new_label();
+        for taken in 0..=labels.len() {
+            I::materialize(&mut self.emitter, operands[0].reg, Constant::Bits { ty: Type::I32, bits: taken as i64 });
+            if let Some(&next) = labels.get(taken) {
+                self.emitter.push(I::jump(done));
+                self.emitter.stream.bind(next);
+            }
+        }
+        self.emitter.stream.bind(done);
+    }
+}
+
+fn follow(forward: &[Block], mut block: Block) -> Block {
+    while forward[block.index()] != block {
+        block = forward[block.index()];
+    }
+    block
+}
