@@ -57,7 +57,8 @@ pub(super) fn encode_branch(inst: &Inst, code: &mut Code) -> Result<()> {
         return Err("a branch takes no relocation operator but @PLT".into());
     }
     let row = &ROWS[usize::from(inst.op)];
-    if matches!(inst.op, op::JMP | op::JCC) && inst.mods & WIDE_DISP == 0 {
+    // A jump through the PLT stays long even if its target is near, since another definition may take the target's place.
+    if matches!(inst.op, op::JMP | op::JCC) && inst.mods & WIDE_DISP == 0 && inst.modifier != modifier::PLT {
         if inst.mods & PREFIXES != 0 {
             let mut buffer = [0; ROOM];
             let mut writer = Writer { buffer: &mut buffer, len: 0 };

@@ -80,6 +80,10 @@ start:
 	call	f+4
 	jmp	f
 	jne	f@PLT
+	.globl	exported
+exported:
+	jmp	exported@PLT
+	jmp	exported
 	mov	x(%rip), %eax
 	movl	$x, y+4(%rip)
 	movq	$x+8, y(%rax)
