@@ -55,22 +55,37 @@ impl<'a> Lexer<'a> {
         self.lex::<true>(names)
     }
 
-    /// Appends tokens while there is room, up to one with `flag::ATTENTION`, which it returns.
-    #[inline(never)]
+    /// Fills `out` to `limit`, which its capacity must reach, or up to a token with `flag::ATTENTION`, which it returns.
+    #[inline(always)]
     pub fn copy_plain_tokens(&mut self, names: &mut Interner<'a>, out: &mut Vec<Token>, limit: usize) -> Option<Token> {
         // Local copies stay in registers.
-        let (mut lexer, mut tokens) = (*self, std::mem::take(out));
-        let mut stop = None;
-        while tokens.len() < limit {
+        let (mut lexer, mut len, mut stop) = (*self, out.len(), None);
+        let room = limit - len;
+        for slot in &mut out.spare_capacity_mut()[..room] {
             let token = lexer.lex::<false>(names);
             if token.has(flag::ATTENTION) {
                 stop = Some(token);
                 break;
             }
-            tokens.push(token);
+            slot.write(token);
+            len += 1;
         }
-        (*self, *out) = (lexer, tokens);
+        // SAFETY: the slots up to `len` have just been written.
+        unsafe { out.set_len(len) };
+        *self = lexer;
         stop
+    }
+
+    /// Moves past the next token if it is `(`.
+    #[inline]
+    pub fn accept_open_paren(&mut self, names: &mut Interner<'a>) -> bool {
+        let mut ahead = *self;
+        let token =
+            if self.text[self.pos] == b'(' { ahead.take(Tk::LParen, 0, self.pos + 1) } else { ahead.next(names) };
+        if token.kind == Tk::LParen {
+            *self = ahead;
+        }
+        token.kind == Tk::LParen
     }
 
     pub fn loc(&self) -> Loc {
@@ -90,8 +105,9 @@ impl<'a> Lexer<'a> {
         self.text.len() - PADDING
     }
 
+    /// `next` or `next_in_line`, for a hot loop to inline.
     #[inline(always)]
-    fn lex<const IN_LINE: bool>(&mut self, names: &mut Interner<'a>) -> Token {
+    pub fn lex<const IN_LINE: bool>(&mut self, names: &mut Interner<'a>) -> Token {
         let text = self.text;
         loop {
             let spaced = text[self.pos] == b' ';

@@ -30,6 +30,8 @@ pub(super) struct Macros<'a> {
 
 pub(super) struct Macro<'a> {
     pub body: Body<'a>,
+    /// The body of an object-like macro, once it has been read and found to be a single literal.
+    pub literal: Option<Token>,
     pub parameters: Range<u32>,
     pub loc: Loc,
     pub shape: Shape,
@@ -61,7 +63,14 @@ impl<'a> Macros<'a> {
 
     pub fn add_builtin(&mut self, builtin: Builtin) -> u32 {
         let body = Body::Builtin(builtin);
-        self.add(Macro { body, parameters: 0..0, loc: Loc::NONE, shape: Shape::Object, is_expanding: false })
+        self.add(Macro {
+            body,
+            literal: None,
+            parameters: 0..0,
+            loc: Loc::NONE,
+            shape: Shape::Object,
+            is_expanding: false,
+        })
     }
 
     fn add(&mut self, definition: Macro<'a>) -> u32 {
@@ -109,7 +118,7 @@ impl<'a> Preprocessor<'a> {
         let body = Body::Unread(self.lexer);
         let may_have_operators = self.lexer.skip_line(self.cx);
         let Some(shape) = shape else { return };
-        let id = self.macros.add(Macro { body, parameters, loc: name.loc, shape, is_expanding: false });
+        let id = self.macros.add(Macro { body, literal: None, parameters, loc: name.loc, shape, is_expanding: false });
         if may_have_operators {
             self.body_of(id);
         }
@@ -239,7 +248,12 @@ impl<'a> Preprocessor<'a> {
             first.flags &= !flag::SPACING;
         }
         let end = self.macros.bodies.len();
-        self.macros.all[id as usize].body = Body::Tokens(start as u32..end as u32);
+        let definition = &mut self.macros.all[id as usize];
+        definition.body = Body::Tokens(start as u32..end as u32);
+        if let ([only], Shape::Object) = (&self.macros.bodies[start..], shape) {
+            definition.literal =
+                matches!(only.kind, Tk::Decimal | Tk::Number | Tk::CharLit | Tk::StringLit).then_some(*only);
+        }
         start..end
     }
 

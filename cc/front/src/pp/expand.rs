@@ -8,6 +8,7 @@ use super::Preprocessor;
 use super::define::{Body, Shape};
 use super::messages::*;
 use crate::lex::{self, scan};
+use crate::name::Name;
 use crate::source::{Expansion, Loc};
 use crate::token::{Tk, Token, flag};
 
@@ -121,7 +122,20 @@ impl Preprocessor<'_> {
         }
     }
 
+    /// What a name stands for, if it is a macro whose whole body is a literal, as most in use are.
+    #[inline(always)]
+    pub(super) fn literal_replacement(&mut self, name: Token) -> Option<Token> {
+        let id = if name.kind.is_word() { self.names.macro_id(name.name()) } else { 0 };
+        let literal = self.macros.all[id as usize].literal?;
+        let (loc_offset, loc_mask) = self.record_expansion(name, literal.loc, literal.loc);
+        Some(Token { flags: name.flags & flag::SPACING, loc: Loc((literal.loc.0 & loc_mask) + loc_offset), ..literal })
+    }
+
     fn replace_macro(&mut self, name: &mut Token, id: u32) -> bool {
+        if let Some(literal) = self.literal_replacement(*name) {
+            *name = literal;
+            return false;
+        }
         let definition = &self.macros.all[id as usize];
         if let Body::Builtin(builtin) = definition.body {
             return self.replace_builtin(name, builtin);
@@ -137,12 +151,9 @@ impl Preprocessor<'_> {
             return false;
         }
         let body = self.body_of(id);
-        self.record_expansion(*name, body.clone(), &mut call);
-        if let [only] = self.macros.bodies[body.clone()]
-            && only.kind <= Tk::StringLit
-        {
-            *name = Token { flags: name.flags & flag::SPACING, loc: call.locate(only.loc), ..only };
-            return false;
+        if !body.is_empty() {
+            let [first, last] = [body.start, body.end - 1].map(|index| self.macros.bodies[index].loc);
+            (call.loc_offset, call.loc_mask) = self.record_expansion(*name, first, last);
         }
         let mut tokens = self.expander.buffer();
         self.substitute(body, &mut call, &mut tokens);
@@ -161,36 +172,60 @@ impl Preprocessor<'_> {
     }
 
     /// Charges work to the current use of a macro. False if it must be given up.
-    #[inline]
+    #[inline(always)]
     pub(super) fn spend(&mut self, tokens: usize, loc: Loc) -> bool {
         self.expander.spent += tokens;
-        if self.expander.spent > MAX_EXPANSION && !self.stopped {
-            self.fatal(&EXPANSION_TOO_LARGE, self.cx.sources.use_site(loc)).arg(MAX_EXPANSION);
+        if self.expander.spent > MAX_EXPANSION {
+            self.refuse_expansion(loc);
         }
         !self.stopped
     }
 
-    /// Takes a range of locations for the tokens of a body.
-    #[inline]
-    fn record_expansion(&mut self, name: Token, tokens: Range<usize>, call: &mut Call) {
-        if tokens.is_empty() {
-            return;
+    #[cold]
+    fn refuse_expansion(&mut self, loc: Loc) {
+        if !self.stopped {
+            self.fatal(&EXPANSION_TOO_LARGE, self.cx.sources.use_site(loc)).arg(MAX_EXPANSION);
         }
-        let body = self.macros.bodies[tokens.start].loc;
-        let size = self.macros.bodies[tokens.end - 1].loc.0 - body.0 + 1;
-        let (expansions, used) = (&self.cx.sources.expansions, self.expander.locations_used);
+    }
+
+    /// Takes a range of locations for a body that runs from `body` to `last`. Gives a `Call`'s offset and mask.
+    #[inline(always)]
+    fn record_expansion(&mut self, name: Token, body: Loc, last: Loc) -> (u32, u32) {
+        let (expansions, used, size) = (&self.cx.sources.expansions, self.expander.locations_used, last.0 - body.0 + 1);
         if used + size >= Loc::FIRST_IN_MACRO || expansions.len() >= MAX_RECORDED_EXPANSIONS {
-            call.loc_offset = name.loc.0;
-            return;
+            return (name.loc.0, 0);
         }
         let start = Loc::FIRST_IN_MACRO + used;
         self.expander.locations_used += size;
         // SAFETY: a context has one preprocessor, and nothing else adds expansions.
         unsafe { expansions.push_exclusive(Expansion { start, body, used_at: name.loc, name: name.name() }) };
-        (call.loc_offset, call.loc_mask) = (start - body.0, u32::MAX);
+        (start - body.0, u32::MAX)
     }
 
+    /// Appends the top frame's tokens, up to one that may need more than copying. Ends the frame if that is all.
     #[inline]
+    pub(super) fn copy_plain_from_frame(&mut self, out: &mut Vec<Token>) -> bool {
+        let Some(frame) = self.expander.frames.last_mut() else { return false };
+        let rest = &frame.tokens[frame.next..];
+        let is_plain = |token: &&Token| {
+            let name = if token.kind.is_word() { token.name() } else { Name::EMPTY };
+            (self.names.macro_id(name) == 0) & !matches!(token.kind, Tk::Stray | Tk::Hash | Tk::HashHash)
+        };
+        let count = rest.iter().take_while(is_plain).count();
+        if count > 0 {
+            let first = out.len();
+            out.extend_from_slice(&rest[..count]);
+            out[first].flags |= std::mem::take(&mut self.expander.spacing);
+            frame.next += count;
+        }
+        let is_finished = count == rest.len() && frame.fence.is_none();
+        if is_finished {
+            self.pop_frame();
+        }
+        is_finished
+    }
+
+    #[inline(always)]
     pub(super) fn next_from_frames(&mut self) -> Option<Token> {
         loop {
             let frame = self.expander.frames.last_mut()?;
@@ -228,7 +263,14 @@ impl Preprocessor<'_> {
     /// Appends the expansion of `tokens`, taken alone, to `out`.
     pub(super) fn expand_into(&mut self, tokens: Vec<Token>, out: &mut Vec<Token>) {
         self.with_input(tokens, Loc::NONE, |pp| {
-            out.extend(std::iter::from_fn(|| Some(pp.next_expanded()).filter(|token| token.kind != Tk::Eof)));
+            loop {
+                while pp.copy_plain_from_frame(out) {}
+                let Some(mut token) = pp.next_from_frames().filter(|token| token.kind != Tk::Eof) else { return };
+                token.flags |= std::mem::take(&mut pp.expander.spacing);
+                if !pp.replace(&mut token) {
+                    out.push(token);
+                }
+            }
         });
     }
 
@@ -243,18 +285,12 @@ impl Preprocessor<'_> {
                 }
                 token.kind == Tk::LParen
             }
-            None => {
-                let mut ahead = self.lexer;
-                let found = self.embedding.is_none() && ahead.next(&mut self.names).kind == Tk::LParen;
-                if found {
-                    self.lexer = ahead;
-                }
-                found
-            }
+            None => self.embedding.is_none() && self.lexer.accept_open_paren(&mut self.names),
         }
     }
 
     /// Reads a call's arguments, after its `(`. False after an error.
+    #[inline(never)]
     fn collect_arguments(&mut self, name: Token, id: u32, call: &mut Call) -> bool {
         let expected = self.macros.parameters_of(id).len();
         call.is_variadic = self.macros.all[id as usize].shape == Shape::Variadic;
@@ -262,7 +298,7 @@ impl Preprocessor<'_> {
         let was_collecting = std::mem::replace(&mut self.expander.collecting, true);
         let (mut depth, mut start) = (0usize, 0);
         let closed = loop {
-            let mut token = self.next_unexpanded();
+            let mut token = self.next_unexpanded_inline();
             match token.kind {
                 Tk::Eof => break false,
                 Tk::LParen => depth += 1,
@@ -277,7 +313,10 @@ impl Preprocessor<'_> {
                     continue;
                 }
                 // The frame that disables this name may be gone by the time the argument is expanded.
-                kind if kind.is_word() && self.macros.all[self.names.macro_id(token.name()) as usize].is_expanding => {
+                kind if kind.is_word()
+                    && !self.expander.is_idle()
+                    && self.macros.all[self.names.macro_id(token.name()) as usize].is_expanding =>
+                {
                     token.flags |= flag::NO_EXPAND;
                 }
                 _ => {}

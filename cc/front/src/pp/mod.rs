@@ -72,8 +72,14 @@ impl TokenSource for Preprocessor<'_> {
         while tokens.len() < limit {
             let mut token = if self.expander.is_idle() && self.embedding.is_none() {
                 let Some(token) = self.lexer.copy_plain_tokens(&mut self.names, tokens, limit) else { return };
+                if let Some(literal) = self.literal_replacement(token) {
+                    tokens.push(literal);
+                    continue;
+                }
                 let Some(token) = self.accept_from_file(token) else { continue };
                 token
+            } else if self.copy_plain_from_frame(tokens) {
+                continue;
             } else {
                 self.next_unexpanded()
             };
@@ -158,8 +164,12 @@ impl<'a> Preprocessor<'a> {
     }
 
     /// The next token, directives obeyed.
-    #[inline]
     fn next_unexpanded(&mut self) -> Token {
+        self.next_unexpanded_inline()
+    }
+
+    #[inline(always)]
+    fn next_unexpanded_inline(&mut self) -> Token {
         loop {
             if let Some(token) = self.next_from_frames() {
                 return token;
@@ -168,7 +178,7 @@ impl<'a> Preprocessor<'a> {
                 self.continue_embedding();
                 continue;
             }
-            let token = self.lexer.next(&mut self.names);
+            let token = self.lexer.lex::<false>(&mut self.names);
             if !token.has(flag::ATTENTION) {
                 return token;
             }
@@ -179,7 +189,7 @@ impl<'a> Preprocessor<'a> {
     }
 
     /// Acts on a token fresh from the lexer. `None` if that uses it up.
-    #[inline]
+    #[inline(always)]
     fn accept_from_file(&mut self, token: Token) -> Option<Token> {
         match token.kind {
             Tk::Hash if token.has(flag::LINE_START) => self.directive(token),
