@@ -3,6 +3,7 @@
 pub mod aarch64;
 mod assembly;
 mod code;
+pub mod command_line;
 mod error;
 mod inst;
 mod isa;

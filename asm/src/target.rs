@@ -21,7 +21,7 @@ impl Arch {
         }
     }
 
-    fn from_name(name: &str) -> Option<Arch> {
+    pub fn from_name(name: &str) -> Option<Arch> {
         match name {
             "riscv64" | "riscv64gc" | "rv64" | "rv64gc" => Some(Arch::Riscv64),
             "x86_64" | "amd64" | "x64" => Some(Arch::X86_64),

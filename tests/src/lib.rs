@@ -13,6 +13,7 @@
 //! ```
 
 pub mod abi;
+pub mod assemblers;
 mod command;
 mod compiler;
 mod isa;

@@ -51,6 +51,7 @@ pub struct Difference {
     pub message: String,
     /// Where it is, if that is in `.text`.
     pub text_offset: Option<u64>,
+    pub is_in_code_bytes: bool,
 }
 
 pub fn summarise(object: &[u8]) -> object::Result<Summary> {
@@ -195,14 +196,8 @@ impl Summary {
         }
     }
 
-    /// Leaves out the sections for which `is_ignored` holds.
-    pub fn without(mut self, is_ignored: impl Fn(&str) -> bool) -> Summary {
-        self.sections.retain(|name, _| !is_ignored(name));
-        self
-    }
-
     pub fn first_difference(&self, other: &Summary) -> Option<Difference> {
-        let plain = |message| Some(Difference { message, text_offset: None });
+        let plain = |message| Some(Difference { message, text_offset: None, is_in_code_bytes: false });
         if !self.sections.keys().eq(other.sections.keys()) {
             return plain(format!("sections {:?}\n     and {:?}", self.sections.keys(), other.sections.keys()));
         }
@@ -213,6 +208,7 @@ impl Summary {
                 Some(Difference {
                     message: format!("at {name}+{offset:#x}: {what}"),
                     text_offset: (name == ".text").then_some(offset),
+                    is_in_code_bytes: name.starts_with(".text") && what.starts_with("bytes"),
                 })
             };
             if let Some(offset) = mismatch(&first.bytes, &second.bytes) {

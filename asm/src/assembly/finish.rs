@@ -2,9 +2,9 @@
 
 use super::expr::Distances;
 use super::{Assembly, Def, Linear, MAX_SECTION_SIZE, Place, SectionId};
-use crate::code::{Code, Fixup, FixupKind, NO_SYMBOL, Position, Span, SpanKind};
-use crate::layout::leb_size;
-use crate::{Binding, Isa, Reference, SymbolId, SymbolKind, show};
+use crate::code::{Code, Fill, Fixup, FixupKind, NO_SYMBOL, Position, Span, SpanKind};
+use crate::layout::{leb_size, padding};
+use crate::{Arch, Binding, Isa, Reference, SymbolId, SymbolKind, show};
 use object::elf;
 
 /// After so many rounds, a LEB128 number that still grows takes its longest form.
@@ -31,6 +31,9 @@ impl Assembly {
             }
         }
         self.join_subsections();
+        if self.info.arch == Arch::Riscv64 {
+            self.round_up_code(isa);
+        }
         self.lay_out();
         if let Some(better) = self.check_guesses(is_last_pass) {
             return Outcome::Again(better);
@@ -104,6 +107,18 @@ impl Assembly {
                 *position = moved(Place { section: frame.start.section, position: *position }).position;
             }
             frame.start = moved(frame.start);
+        }
+    }
+
+    /// Pads each section of code to a multiple of its alignment, as GNU as does for RISC-V.
+    fn round_up_code(&mut self, isa: &dyn Isa) {
+        let fill = isa.linker_relaxation().map(|_| Fill::ZERO);
+        for section in self.sections.iter_mut().filter(|section| section.is_code()) {
+            if !section.code.spans.is_empty()
+                || padding(section.code.bytes.len() as u64, section.align_log2, u32::MAX) > 0
+            {
+                section.code.span(0, SpanKind::Align { log2: section.align_log2, fill, max_skip: u32::MAX });
+            }
         }
     }
 

@@ -18,6 +18,7 @@ pub(crate) struct Lines {
     pub version: u8,
     /// The compilation directory, unless file 0 gives it.
     pub directory: Vec<u8>,
+    pub prefix_maps: Vec<(Vec<u8>, Vec<u8>)>,
     files: Vec<Option<LineFile>>,
     /// The numbers that `source_file` gave.
     source_files: HashMap<Vec<u8>, u32>,
@@ -127,6 +128,15 @@ impl Lines {
         }
     }
 
+    fn map_prefixes(&mut self) {
+        let files = self.files.iter_mut().flatten().flat_map(|file| [&mut file.directory, &mut file.name]);
+        for path in files.chain([&mut self.directory]) {
+            if let Some((old, new)) = self.prefix_maps.iter().rfind(|(old, _)| path.starts_with(old)) {
+                path.splice(..old.len(), new.iter().copied());
+            }
+        }
+    }
+
     fn main_file(&self) -> Option<&LineFile> {
         self.files.iter().flatten().next()
     }
@@ -223,7 +233,8 @@ impl Assembly {
     }
 
     pub(super) fn write_lines(&mut self) {
-        let lines = std::mem::take(&mut self.lines);
+        let mut lines = std::mem::take(&mut self.lines);
+        lines.map_prefixes();
         let has_unit = self.sections.iter().any(|section| section.spec.name == b".debug_info" && section.size > 0);
         let has_table = self.sections.iter().any(|section| section.spec.name == b".debug_line" && section.size > 0);
         if lines.rows.is_empty() && (lines.files.is_empty() || !has_unit || has_table) {

@@ -289,6 +289,13 @@ impl<'a> Parser<'a> {
         self.asm.instructions()
     }
 
+    /// Adds a symbol that tells a disassembler what kind of instructions start here.
+    pub fn mapping_symbol(&mut self, name: &[u8]) {
+        self.asm.instructions();
+        let place = self.asm.place();
+        self.asm.symbols.add(name, crate::assembly::Def::Place(place));
+    }
+
     /// The sink for data in the current section.
     pub fn data(&mut self) -> &mut Code {
         self.asm.data()

@@ -351,7 +351,7 @@ fn label_number(digits: &[u8]) -> Result<u64> {
 }
 
 /// A decimal, hexadecimal, binary or octal number; the suffixes of C are allowed.
-pub(super) fn parse_integer(word: &[u8]) -> Result<u128> {
+pub(crate) fn parse_integer(word: &[u8]) -> Result<u128> {
     let suffix = word.iter().rev().take_while(|byte| b"uUlL".contains(byte)).count();
     let (digits, radix) = match &word[..word.len() - suffix] {
         [b'0', b'x' | b'X', digits @ ..] => (digits, 16),

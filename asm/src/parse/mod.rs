@@ -19,6 +19,7 @@ mod symbols;
 pub(crate) use cursor::is_word_byte;
 pub use cursor::{END, Parser};
 pub use expr::Value;
+pub(crate) use expr::parse_integer;
 pub(crate) use reader::Reader;
 pub(crate) use sections::{FLAG_LETTERS, TYPE_NAMES};
 
@@ -44,6 +45,10 @@ pub struct SourceOptions {
     pub dwarf_version: u8,
     /// The compilation directory for debug information.
     pub directory: Vec<u8>,
+    /// Changes to the start of paths in the line table; the last that fits counts.
+    pub prefix_maps: Vec<(Vec<u8>, Vec<u8>)>,
+    /// Directives to read first.
+    pub prelude: &'static str,
     /// Whether `.L` labels stay in the symbol table.
     pub keep_locals: bool,
     /// Adds a `.note.GNU-stack` that asks for a stack that is executable, or not.
@@ -59,6 +64,8 @@ impl SourceOptions {
             debug: false,
             dwarf_version: 4,
             directory: Vec::new(),
+            prefix_maps: Vec::new(),
+            prelude: "",
             keep_locals: false,
             executable_stack: None,
         }
@@ -79,6 +86,7 @@ pub fn assemble(options: &SourceOptions, sources: &[Source]) -> std::result::Res
             let symbol = asm.symbols.intern(name.as_bytes());
             asm.assign(symbol, Linear::constant(*value))?;
         }
+        reader.read_source(asm, Source { name: "{command line}", text: options.prelude.as_bytes() })?;
         sources.iter().try_for_each(|source| reader.read_source(asm, *source))?;
         if let Some(executable) = options.executable_stack {
             asm.note_stack(executable);
@@ -99,6 +107,7 @@ pub(crate) fn build_object<'s>(
         asm.keep_locals = options.keep_locals;
         asm.lines.version = options.dwarf_version;
         asm.lines.directory.clone_from(&options.directory);
+        asm.lines.prefix_maps.clone_from(&options.prefix_maps);
         if let Err(error) = fill(&mut asm, &mut reader) {
             asm.error(0, error);
         }

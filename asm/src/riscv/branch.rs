@@ -19,15 +19,16 @@ const INVERT_SHORT: u16 = 1 << 13;
 const JUMP_REACH: (i32, i32) = (-1 << 20, (1 << 20) - 2);
 
 const NORMAL: BranchForm = BranchForm { size: 4, reach: (-4096, 4094), emit: normal };
-static BRANCH: Ladder =
-    Ladder { forms: &[NORMAL, BranchForm { size: 8, reach: JUMP_REACH, emit: inverted }], external: 1 };
+const INVERTED: BranchForm = BranchForm { size: 8, reach: JUMP_REACH, emit: inverted };
+static BRANCH: Ladder = Ladder { forms: &[NORMAL, INVERTED], external: 1 };
 static SHORT_BRANCH: Ladder = Ladder {
     forms: &[
         BranchForm { size: 2, reach: (-256, 254), emit: short },
         NORMAL,
         BranchForm { size: 6, reach: JUMP_REACH, emit: short_inverted },
+        INVERTED,
     ],
-    external: 2,
+    external: 3,
 };
 static SHORT_JUMP: Ladder = Ladder {
     forms: &[

@@ -78,6 +78,15 @@ impl Riscv {
         Ok(())
     }
 
+    /// Tells a disassembler, by a mapping symbol, of extensions that `.option arch` has added.
+    #[cold]
+    pub(super) fn announce_extensions(&mut self, p: &mut Parser) {
+        let known = self.architecture.bits();
+        if std::mem::replace(&mut self.announced, self.mode.extensions) | known != self.mode.extensions | known {
+            p.mapping_symbol(format!("$x{}", self.architecture.with(self.mode.extensions)).as_bytes());
+        }
+    }
+
     /// `.attribute tag, value`. An odd tag has a string, and an even one a number.
     fn attribute(&mut self, p: &mut Parser) -> Result<()> {
         let word = p.peek_word();
@@ -94,6 +103,7 @@ impl Riscv {
             TAG_ARCH => {
                 self.architecture = Architecture::parse(&String::from_utf8_lossy(&p.string()?))?;
                 self.mode.extensions = self.architecture.bits();
+                self.announced = self.mode.extensions;
                 return Ok(());
             }
             _ if tag % 2 == 1 => Attribute::Text(p.string()?),

@@ -113,6 +113,13 @@ impl Architecture {
         known.into_iter().flat_map(|known| known.3).for_each(|implied| self.add(implied, ""));
     }
 
+    /// This with the extensions whose bits are set.
+    pub fn with(&self, bits: u32) -> Architecture {
+        let mut more = self.clone();
+        KNOWN.iter().filter(|known| bit_of(known.0) & bits != 0).for_each(|known| more.add(known.0, ""));
+        more
+    }
+
     pub fn bits(&self) -> u32 {
         self.0.iter().map(|entry| bit_of(&entry.0)).fold(0, |bits, bit| bits | bit)
     }

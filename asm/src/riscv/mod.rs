@@ -92,6 +92,8 @@ pub(crate) struct Riscv {
     /// The `e_flags` for the calling convention, if it was given.
     abi: Option<u32>,
     was_compressed: bool,
+    /// The extensions that a disassembler has been told of.
+    announced: u32,
     /// The build attributes other than the architecture, by tag.
     attributes: Vec<(u64, directives::Attribute)>,
 }
@@ -110,7 +112,15 @@ impl Riscv {
             }
             Some(abi) => return Err(format!("the ABI '{abi}' is not supported; use lp64, lp64f or lp64d").into()),
         };
-        Ok(Riscv { mode, saved_modes: Vec::new(), architecture, abi, was_compressed: false, attributes: Vec::new() })
+        Ok(Riscv {
+            mode,
+            saved_modes: Vec::new(),
+            architecture,
+            abi,
+            was_compressed: false,
+            announced: mode.extensions,
+            attributes: Vec::new(),
+        })
     }
 }
 
@@ -129,6 +139,9 @@ impl Isa for Riscv {
     }
 
     fn assemble(&mut self, mnemonic: &[u8], parser: &mut Parser) -> Result<()> {
+        if self.mode.extensions != self.announced {
+            self.announce_extensions(parser);
+        }
         parse::assemble(self.mode, mnemonic, parser)
     }
 

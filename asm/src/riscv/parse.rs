@@ -195,12 +195,9 @@ impl Operands {
         let mut displacement = self.displacement.addend;
         match (self.displacement.reference, inst.modifier) {
             _ if !self.keeps_symbol => displacement = p.resolve(self.displacement)?,
-            (Reference::None, modifier::HI) if row.encoding == Encoding::Upper => {
-                (inst.modifier, inst.imm, displacement) = (0, displacement.wrapping_add(0x800) >> 12 & 0xf_ffff, 0);
-            }
-            (Reference::None, modifier::LO) if row.encoding != Encoding::Upper => {
-                displacement = displacement << 52 >> 52;
-                (inst.modifier, inst.imm) = (0, displacement);
+            // Only the low 32 bits count, so an address over 2 GiB is allowed.
+            (Reference::None, modifier::HI | modifier::LO) => {
+                displacement = i64::from(displacement.wrapping_add(0x800) as i32) - 0x800
             }
             (Reference::None, 0)
                 if matches!(row.encoding, Encoding::LoadAddress | Encoding::PcRelative(modifier::PCREL_HI)) =>

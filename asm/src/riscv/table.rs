@@ -323,7 +323,7 @@ pub static GNU_LI: Row = Row::new("li", Extension::I, 0x13, &[XD, Imm64]).expand
 /// Other spellings, which only the parser knows.
 pub static ALIASES: &[Row] = rows! {
     // An immediate in the place of a register
-    "add" I 0x0000_0013 [XD, XS1, Imm12] short(ADDI4SPN, ADDI, NOP, ADDI16SP, LI, MV_ADDI);
+    "add" I 0x0000_0013 [XD, XS1, Imm12] short(ADDI4SPN, ADDI, ADDI16SP);
     "slt" I 0x0000_2013 [XD, XS1, Imm12];
     "sltu" I 0x0000_3013 [XD, XS1, Imm12];
     "xor" I 0x0000_4013 [XD, XS1, Imm12];

@@ -85,15 +85,16 @@ fn every_row_matches_gnu_as() {
 #[test]
 fn every_alias_matches_gnu_as() {
     let mut out = Printer::default();
-    // GNU as has other names for compressed shifts and no-ops with an immediate of zero.
-    let is_zero_shift = |row: &Row, inst: &Inst| {
-        row.must_compress() && (matches!(row.encoding, Encoding::Unsigned { .. }) || row.operands == [Operand::Imm12]) && inst.imm == 0
+    // With an immediate of zero, GNU as has other names for some compressed instructions, and makes `add` a hint.
+    let is_quirk = |row: &Row, inst: &Inst| {
+        let has_immediate = matches!(row.encoding, Encoding::Unsigned { .. } | Encoding::Imm12);
+        has_immediate && inst.imm == 0 && (row.must_compress() || row.name == "add")
     };
     for row in ALIASES.iter().filter(|row| gnu_knows(row)) {
         out.str(if row.extension as u8 > Extension::C as u8 { MORE } else { ".option arch, rv64gc" }).str("\n");
         for inst in samples(row, 0)
             .iter()
-            .filter(|inst| !matches!(inst.reference, Reference::Symbol(_)) && !is_zero_shift(row, inst))
+            .filter(|inst| !matches!(inst.reference, Reference::Symbol(_)) && !is_quirk(row, inst))
         {
             print::print_row(row, inst, &mut out);
             out.str("\n");

@@ -1,5 +1,6 @@
 //! `rcc-check`: the checks and benchmarks that are too long for `cargo test`. See docs/testing.md.
 
+mod assembly;
 mod bench;
 mod cache;
 mod calls;
@@ -27,6 +28,8 @@ enum Command {
     Calls(calls::Options),
     /// Compare with gcc on Csmith's random programs
     Csmith(csmith::Options),
+    /// Compare rcc-as with GNU as on folders of assembly
+    Assembly(assembly::Options),
     /// Time rcc beside the peers that are installed
     #[command(subcommand)]
     Bench(bench::Benchmark),
@@ -38,6 +41,7 @@ fn main() -> ExitCode {
         Command::Real(options) => real::run(&options),
         Command::Calls(options) => calls::run(&options),
         Command::Csmith(options) => csmith::run(&options),
+        Command::Assembly(options) => assembly::run(&options),
         Command::Bench(benchmark) => bench::run(&benchmark),
     };
     result.map_or_else(

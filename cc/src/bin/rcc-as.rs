@@ -1,0 +1,129 @@
+//! `rcc-as`: an assembler that stands in for GNU as.
+
+use rcc_asm::command_line::{CommandLine, Warnings};
+use rcc_asm::parse::{Source, assemble};
+use rcc_asm::{Arch, Target};
+use rcc_files::{Contents, Mode};
+use std::error::Error;
+use std::ffi::OsString;
+use std::io::{Read, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+const VERSION: &str = concat!("rcc-as ", env!("CARGO_PKG_VERSION"), " (compatible with GNU assembler 2.40)\n");
+
+const HELP: &str = "\
+Assembles GNU-syntax source for RISC-V (RV64), x86-64 or AArch64 into an ELF object.
+
+Usage: rcc-as [OPTION]... [FILE]...
+
+With no FILE, or with -, reads standard input. @FILE reads more arguments from FILE.
+
+Options:
+  -o FILE                     Write the object to FILE (default: a.out)
+  --target=TARGET             riscv64, x86_64 or aarch64, alone or in a triple (default: the
+                              prefix of this program's name, or else this machine)
+  -I DIR                      Look in DIR for .include and .incbin
+  --defsym NAME=NUMBER        Define a symbol
+  -g, --gdwarf-N              Describe the source's lines for a debugger, in DWARF 2 to 5
+  --debug-prefix-map OLD=NEW  Change the start of paths in the line table
+  -L, --keep-locals           Keep .L labels in the symbol table
+  --[no]execstack             Say whether the code needs an executable stack
+  -W, --no-warn               Hide warnings
+  --fatal-warnings            Fail on a warning
+  --help, --version
+
+RISC-V:
+  -march=ISA                  The extensions to accept (default: rv64gc)
+  -mabi=ABI                   lp64, lp64f or lp64d
+  -m[no-]relax                Let the linker shorten code (default: on)
+  -fpic, -fno-pic             Whether `la` goes through the GOT
+
+x86-64:
+  -msyntax=intel              Start in Intel syntax
+
+Examples:
+  rcc-as start.s -o start.o
+  rcc-as --target=riscv64 -march=rv64gc_zba -g boot.s -o boot.o
+  ln -s \"$(command -v rcc-as)\" tools/as && gcc -B tools -c main.c
+";
+
+fn main() -> ExitCode {
+    run().unwrap_or_else(|error| {
+        eprintln!("rcc-as: error: {error}");
+        ExitCode::FAILURE
+    })
+}
+
+fn run() -> Result<ExitCode, Box<dyn Error>> {
+    let mut args = std::env::args_os();
+    let program = args.next().unwrap_or_default();
+    let mut args = rcc_files::expand_response_files(args)?;
+    for (flag, text) in [("--help", HELP), ("--version", VERSION)] {
+        if args.iter().any(|arg| arg == flag) {
+            std::io::stdout().write_all(text.as_bytes())?;
+            return Ok(ExitCode::SUCCESS);
+        }
+    }
+    let mut line = CommandLine::new(take_target(Path::new(&program), &mut args)?);
+    line.parse(args)?;
+    if line.prints_version {
+        eprint!("{VERSION}");
+    }
+    if line.inputs.is_empty() {
+        line.inputs.push("-".into());
+    }
+    if line.inputs.iter().any(|input| rcc_files::is_same_file(input, &line.output)) {
+        return Err(format!("the output '{}' is also an input", line.output.display()).into());
+    }
+    line.options.directory = std::env::current_dir().unwrap_or_default().into_os_string().into_encoded_bytes();
+
+    let inputs = line.inputs.iter().map(|path| read(path)).collect::<Result<Vec<_>, _>>()?;
+    let sources: Vec<Source> = inputs.iter().map(|(name, text)| Source { name, text }).collect();
+    let (object, diagnostics) = match assemble(&line.options, &sources) {
+        Ok(output) if line.warnings == Warnings::Hidden => (Some(output.bytes), Vec::new()),
+        Ok(output) => {
+            ((output.warnings.is_empty() || line.warnings != Warnings::Fatal).then_some(output.bytes), output.warnings)
+        }
+        Err(diagnostics) => (None, diagnostics),
+    };
+    diagnostics.iter().for_each(|diagnostic| eprintln!("{diagnostic}"));
+    let Some(object) = object else { return Ok(ExitCode::FAILURE) };
+    let written = rcc_files::write_output(&line.output, &object, Mode::Data);
+    written.map_err(|error| format!("cannot write '{}': {error}", line.output.display()))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The instruction set: from `--target`, which is taken out of `args`; or from the program's name; or the host's.
+fn take_target(program: &Path, args: &mut Vec<OsString>) -> Result<Arch, Box<dyn Error>> {
+    let arch_of = |triple: &str| Arch::from_name(triple.split('-').next()?);
+    let mut arch = program.file_name().and_then(|name| arch_of(name.to_str()?));
+    while let Some(index) =
+        args.iter().position(|arg| arg == "--target" || arg.as_encoded_bytes().starts_with(b"--target="))
+    {
+        let count = if args[index] == "--target" && index + 1 < args.len() { 2 } else { 1 };
+        let value = args.drain(index..index + count).next_back().unwrap_or_default();
+        let value = value.to_string_lossy();
+        let triple = value.strip_prefix("--target=").unwrap_or(&value);
+        arch = Some(Arch::from_name(triple).map_or_else(|| triple.parse().map(|target: Target| target.arch), Ok)?);
+    }
+    // A cross compiler runs a plain `as`, and says what it builds for only in these options.
+    let has = |prefix: &str| args.iter().any(|arg| arg.as_encoded_bytes().starts_with(prefix.as_bytes()));
+    let hints =
+        [("-march=rv", Arch::Riscv64), ("--64", Arch::X86_64), ("-EL", Arch::Aarch64), ("-march=armv", Arch::Aarch64)];
+    let hinted = || hints.into_iter().find(|hint| has(hint.0)).map(|hint| hint.1);
+    Ok(arch
+        .or_else(hinted)
+        .or(Target::host().map(|host| host.arch))
+        .ok_or("this machine is not a target; give --target")?)
+}
+
+fn read(path: &Path) -> Result<(String, Contents), String> {
+    if path == Path::new("-") {
+        let mut text = Vec::new();
+        std::io::stdin().read_to_end(&mut text).map_err(|error| format!("cannot read standard input: {error}"))?;
+        return Ok(("{standard input}".to_owned(), Contents::Read(text)));
+    }
+    let text = rcc_files::read(path).map_err(|error| format!("cannot read '{}': {error}", path.display()))?;
+    Ok((path.display().to_string(), text))
+}

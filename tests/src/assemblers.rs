@@ -1,0 +1,116 @@
+//! Assembles a file with both `rcc-as` and GNU as, and compares the objects.
+
+use crate::objects::summarise;
+use crate::{Cmd, Isa, Scratch};
+use std::collections::HashMap;
+use std::path::Path;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Agreement {
+    /// The same bytes, relocations and symbols, and frame and line tables that decode alike.
+    Same,
+    /// The same instructions and relocations, but some branch or padding has another length.
+    SameInstructions,
+}
+
+/// How well the two agree on `source`, or else the first difference.
+pub fn compare(isa: Isa, source: &Path, flags: &[&str]) -> Result<Agreement, String> {
+    let dir = Scratch::new();
+    let (gnu, rcc) = (dir.path("gnu.o"), dir.path("rcc.o"));
+    let folder = source.parent().unwrap_or(source);
+    for (command, object) in [(Cmd::new(isa.gnu("as")), &gnu), (Cmd::new("rcc-as").arg(isa.target_flag()), &rcc)] {
+        command.args(flags).arg("-I").arg(folder).arg(source).arg("-o").arg(object).run().checked()?;
+    }
+    let summary = |name| summarise(&dir.read(name)).map_err(|error| format!("{name}: {error}"));
+    let both = |describe: fn(Isa, &Path) -> Result<Vec<String>, String>| {
+        let (gnu, rcc) = (describe(isa, &gnu)?, describe(isa, &rcc)?);
+        let index = gnu.iter().zip(&rcc).take_while(|(gnu, rcc)| gnu == rcc).count();
+        if gnu == rcc {
+            Ok(())
+        } else {
+            Err(format!("item {index}\n  GNU as: {:?}\n  rcc-as: {:?}", gnu.get(index), rcc.get(index)))
+        }
+    };
+    let (gnu_summary, rcc_summary) = (summary("gnu.o")?, summary("rcc.o")?);
+    match gnu_summary.first_difference(&rcc_summary) {
+        None => {
+            both(frames).map_err(|difference| format!("frames differ at {difference}"))?;
+            both(lines).map_err(|difference| format!("lines differ at {difference}"))?;
+            Ok(Agreement::Same)
+        }
+        Some(difference) if difference.is_in_code_bytes => {
+            both(instructions).map_err(|at| format!("{}\ninstructions differ at {at}", difference.message))?;
+            Ok(Agreement::SameInstructions)
+        }
+        Some(difference) => Err(difference.message),
+    }
+}
+
+fn dump(isa: Isa, tool: &str, flags: &str, object: &Path) -> Result<String, String> {
+    Ok(Cmd::new(isa.gnu(tool)).args(flags.split(' ')).arg(object).run().checked()?.text())
+}
+
+/// Each function's range, and the rows of its unwind table.
+fn frames(isa: Isa, object: &Path) -> Result<Vec<String>, String> {
+    let text = dump(isa, "readelf", "--debug-dump=frames-interp", object)?;
+    let entries = text.split("\n\n").filter_map(|entry| entry.split_once(" FDE cie=")?.1.split_once(' '));
+    // A table of one row is left out if the CIE has all of it, which is the assembler's choice.
+    Ok(entries
+        .flat_map(|(_, entry)| entry.lines().take(if entry.lines().count() > 3 { usize::MAX } else { 1 }))
+        .map(str::to_owned)
+        .collect())
+}
+
+/// The rows of the line table, in order of section.
+fn lines(isa: Isa, object: &Path) -> Result<Vec<String>, String> {
+    let text = dump(isa, "readelf", "-W --debug-dump=decodedline", object)?;
+    let mut sequences = vec![Vec::new()];
+    for fields in text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>()) {
+        let [file, line, address, rest @ ..] = &fields[..] else { continue };
+        if let (true, Some(sequence)) = (address.starts_with('0'), sequences.last_mut()) {
+            // The view is left out: it counts differently after each way to advance the address.
+            sequence.push(format!(
+                "{} {line} {address} {}",
+                file.rsplit('/').next().unwrap_or(file),
+                rest.contains(&"x")
+            ));
+        }
+        if *line == "-" {
+            sequences.push(Vec::new());
+        }
+    }
+    sequences.sort();
+    Ok(sequences.concat())
+}
+
+/// The instructions and their relocations, without no-ops, and with each branch's target as a count of instructions.
+fn instructions(isa: Isa, object: &Path) -> Result<Vec<String>, String> {
+    let text = dump(isa, "objdump", "-dr --no-show-raw-insn", object)?;
+    let mut items = Vec::new();
+    for section in text.split("Disassembly of section").skip(1) {
+        let (mut kept, mut counts) = (Vec::new(), HashMap::new());
+        for (address, line) in section.lines().filter_map(|line| line.trim_start().split_once(':')) {
+            let line = line.split(" #").next().unwrap_or(line).trim();
+            counts.entry(address).or_insert(kept.len());
+            if !(line.is_empty() || line.contains("nop") || line.contains("%ax,%ax") || is_riscv_branch(line)) {
+                kept.push(line);
+            }
+        }
+        items.extend(kept.iter().enumerate().map(|(index, line)| {
+            let Some((start, _)) = line.split_once(" <") else { return without_label(line) };
+            let (operation, target) = start.rsplit_once([' ', '\t', ',']).unwrap_or((start, ""));
+            let has_relocation = kept.get(index + 1).is_some_and(|next| next.starts_with("R_"));
+            format!("{operation} {:?}", counts.get(target).filter(|_| !has_relocation))
+        }));
+    }
+    Ok(items)
+}
+
+fn is_riscv_branch(relocation: &str) -> bool {
+    ["R_RISCV_RVC_", "R_RISCV_BRANCH", "R_RISCV_JAL"].iter().any(|name| relocation.starts_with(name))
+}
+
+/// A relocation without what moves with the code: an offset in a section of code.
+fn without_label(line: &str) -> String {
+    line.split(".text").next().unwrap_or(line).to_owned()
+}
