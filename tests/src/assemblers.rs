@@ -61,13 +61,13 @@ fn frames(isa: Isa, object: &Path) -> Result<Vec<String>, String> {
         .collect())
 }
 
-/// The rows of the line table, in order of section.
+/// The rows of the line table, in order of section. GNU as drops those for line 0, which mean "no line".
 fn lines(isa: Isa, object: &Path) -> Result<Vec<String>, String> {
     let text = dump(isa, "readelf", "-W --debug-dump=decodedline", object)?;
     let mut sequences = vec![Vec::new()];
     for fields in text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>()) {
         let [file, line, address, rest @ ..] = &fields[..] else { continue };
-        if let (true, Some(sequence)) = (address.starts_with('0'), sequences.last_mut()) {
+        if let (true, Some(sequence)) = (address.starts_with('0') && *line != "0", sequences.last_mut()) {
             // The view is left out: it counts differently after each way to advance the address.
             sequence.push(format!(
                 "{} {line} {address} {}",

@@ -150,7 +150,7 @@ impl Summary {
         for (name, section) in &mut self.sections {
             let mut kept = Vec::new();
             let mut relocations = std::mem::take(&mut section.relocations).into_iter().peekable();
-            while let Some(relocation) = relocations.next() {
+            while let Some(mut relocation) = relocations.next() {
                 let at = relocation.offset as usize;
                 let is_near = relocation.target == *name && marks[name].is_empty();
                 let mut clear = |mask: u32| {
@@ -170,6 +170,7 @@ impl Summary {
                     elf::R_RISCV_HI20 | elf::R_RISCV_GOT_HI20 => clear(0xffff_f000),
                     elf::R_RISCV_LO12_I => clear(0xfff0_0000),
                     elf::R_RISCV_LO12_S => clear(0xfe00_0f80),
+                    elf::R_RISCV_RELAX => relocation.addend = 0,
                     elf::R_RISCV_CALL | elf::R_RISCV_CALL_PLT if is_near => {
                         let distance = (relocation.addend - at as i64) as u32;
                         let pair = u64::from(distance.wrapping_add(0x800) & !0xfff) | u64::from(distance << 20) << 32;

@@ -31,6 +31,7 @@ impl Assembly {
             }
         }
         self.join_subsections();
+        self.define_section_names();
         if self.info.arch == Arch::Riscv64 {
             self.round_up_code(isa);
         }
@@ -107,6 +108,18 @@ impl Assembly {
                 *position = moved(Place { section: frame.start.section, position: *position }).position;
             }
             frame.start = moved(frame.start);
+        }
+    }
+
+    /// The name of a section is a label at its start, unless something else has that name.
+    fn define_section_names(&mut self) {
+        for (id, section) in self.section_list().zip(&self.sections).filter(|(_, section)| section.parent.is_none()) {
+            let Some(symbol) = self.symbols.find(&section.spec.name) else { continue };
+            let symbol = &mut self.symbols[symbol];
+            if symbol.def == Def::Undefined && symbol.binding.is_none() {
+                (symbol.def, symbol.temporary) =
+                    (Def::Place(Place { section: id, position: Position::default() }), true);
+            }
         }
     }
 

@@ -124,6 +124,10 @@ impl Symbols {
         None
     }
 
+    pub fn find(&self, name: &[u8]) -> Option<SymbolId> {
+        self.find_hashed(name, hash(name))
+    }
+
     #[inline]
     fn find_hashed(&self, name: &[u8], hash: u32) -> Option<SymbolId> {
         self.by_name.find(widen(hash), |&(id, other)| other == hash && self.name(id) == name).map(|&(id, _)| id)
