@@ -9,7 +9,7 @@ use object::read::elf::{FileHeader, SectionHeader, Sym};
 use object::{LittleEndian, pod};
 use rayon::prelude::*;
 use rcc_asm::{Arch, System, Target};
-use rcc_compile::{Compiler, Emit, OptLevel, Options, Source};
+use rcc_compile::{Compiler, Emit, IncludeDir, MacroOption, OptLevel, Options, Source};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -17,9 +17,9 @@ use std::path::{Path, PathBuf};
 pub fn build(arch: Arch, out_dir: &Path) -> Result<[PathBuf; 2]> {
     let mut options = Options::new(Target { arch, system: System::Linux });
     options.opt_level = OptLevel::O2;
-    options.defines = vec!["_GNU_SOURCE".to_owned()];
-    options.include_dirs = vec!["libc".into(), "runtime".into()];
-    options.system_include_dirs = ["include/compiler", "include/libc", "include/linux"].map(PathBuf::from).into();
+    options.preprocessor.macros = vec![MacroOption::Define("_GNU_SOURCE".to_owned())];
+    options.preprocessor.user_dirs = vec!["libc".into(), "runtime".into()];
+    options.preprocessor.system_dirs = ["include/compiler", "include/libc", "include/linux"].map(|dir| IncludeDir::Disk(dir.into())).into();
     // Otherwise the loop in `memset` could become a call of `memset`.
     options.freestanding = true;
     options.function_sections = true;

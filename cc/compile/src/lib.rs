@@ -1,51 +1,27 @@
 //! The compiler as a library: C source in; an object, assembly or preprocessed text out.
 //!
-//! A [`Compiler`] holds the options and whatever its files share, such as headers already read. It is
-//! `Sync`: compile many files with one, from any number of threads.
+//! A [`Compiler`] holds the options and whatever its files share, such as headers already read. [`unit`] takes one file
+//! through the stages, and [`threads`] decides what runs where. The output never depends on the number of threads.
 
-use rcc_asm::Target;
-use std::path::{Path, PathBuf};
+mod activity;
+mod options;
+mod threads;
+mod unit;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum OptLevel {
-    O0,
-    O1,
-    O2,
-    O3,
-    Os,
-}
+pub use activity::{Stage, Times, current_activity};
+pub use options::{Addressing, OptLevel, Options, StackProtector};
+pub use rcc_front::pp::{Dependency, EmbeddedDir, IncludeDir, MacroDump, MacroOption, make_rule, quote_for_make};
+pub use rcc_ir::Visibility;
 
-#[derive(Clone, Debug)]
-pub struct Options {
-    pub target: Target,
-    pub opt_level: OptLevel,
-    /// `NAME` or `NAME=VALUE`, as after `-D`.
-    pub defines: Vec<String>,
-    pub include_dirs: Vec<PathBuf>,
-    /// Searched after `include_dirs`; their headers draw no warnings.
-    pub system_include_dirs: Vec<PathBuf>,
-    /// No builtin knowledge of library functions, as `-ffreestanding`.
-    pub freestanding: bool,
-    pub function_sections: bool,
-    pub data_sections: bool,
-    pub strict_aliasing: bool,
-}
+use rcc_front::source::FileCache;
+use std::path::Path;
+use std::sync::OnceLock;
 
-impl Options {
-    /// What `rcc --target=TARGET -nostdinc` means.
-    pub fn new(target: Target) -> Options {
-        Options {
-            target,
-            opt_level: OptLevel::O0,
-            defines: Vec::new(),
-            include_dirs: Vec::new(),
-            system_include_dirs: Vec::new(),
-            freestanding: false,
-            function_sections: false,
-            data_sections: false,
-            strict_aliasing: true,
-        }
-    }
+#[derive(Clone, Copy, Debug)]
+pub struct Job<'a> {
+    pub source: Source<'a>,
+    pub language: Language,
+    pub emit: Emit,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -54,9 +30,20 @@ pub enum Source<'a> {
     Memory { name: &'a str, text: &'a [u8] },
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    C,
+    Header,
+    Preprocessed,
+    Assembly,
+    AssemblyWithCpp,
+}
+
 /// Where the pipeline stops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Emit {
+    /// Only the list of headers.
+    Dependencies,
     Preprocessed,
     /// Only diagnostics, as `-fsyntax-only`.
     Nothing,
@@ -71,18 +58,36 @@ pub struct Outcome {
     pub output: Option<Vec<u8>>,
     /// Errors and warnings, rendered for the user.
     pub diagnostics: String,
+    /// The files that were read, the source first.
+    pub dependencies: Vec<Dependency>,
+    pub times: Times,
 }
 
 pub struct Compiler {
     options: Options,
+    files: FileCache,
+    /// The front end's settings for each [`Language`], made when first needed.
+    dialects: [OnceLock<unit::Dialect>; 5],
+    threads: threads::Budget,
 }
 
 impl Compiler {
     pub fn new(options: Options) -> Compiler {
-        Compiler { options }
+        let threads = threads::Budget::new(options.threads);
+        Compiler { options, files: FileCache::default(), dialects: Default::default(), threads }
     }
 
-    pub fn compile(&self, _source: Source<'_>, _emit: Emit) -> Outcome {
-        Outcome { output: None, diagnostics: format!("error: no code generator for {}\n", self.options.target) }
+    /// Compiles one C file.
+    pub fn compile(&self, source: Source<'_>, emit: Emit) -> Outcome {
+        self.compile_all(&[Job { source, language: Language::C, emit }]).remove(0)
+    }
+
+    /// Compiles many files in parallel, and gives their outcomes in the same order.
+    pub fn compile_all(&self, jobs: &[Job<'_>]) -> Vec<Outcome> {
+        let size = |job: &Job<'_>| match job.source {
+            Source::File(path) => path.metadata().map_or(0, |file| file.len()),
+            Source::Memory { text, .. } => text.len() as u64,
+        };
+        self.threads.map_largest_first(jobs, size, |job| unit::compile(self, job))
     }
 }

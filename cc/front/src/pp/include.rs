@@ -159,11 +159,7 @@ impl<'a> Headers<'a> {
                 }
             }
             Dir::Embedded(dir) => {
-                let wanted = name.as_os_str().as_bytes();
-                let Ok(index) = dir.files.binary_search_by(|file| file.0.as_bytes().cmp(wanted)) else {
-                    return Ok(None);
-                };
-                let bytes = dir.files[index].1;
+                let Some(bytes) = name.to_str().and_then(dir.get) else { return Ok(None) };
                 let file =
                     self.embedded.entry(bytes.as_ptr().addr()).or_insert_with(|| Arc::new(File::from_bytes(bytes)));
                 (file.clone(), Path::new(dir.name).join(name), Some(dir))

@@ -7,8 +7,8 @@ use std::path::PathBuf;
 pub struct EmbeddedDir {
     /// The folder's name in messages and line markers, such as `<rcc>/include`.
     pub name: &'static str,
-    /// Relative paths with their contents, sorted by path.
-    pub files: &'static [(&'static str, &'static [u8])],
+    /// The contents of the file at a relative path.
+    pub get: fn(&str) -> Option<&'static [u8]>,
 }
 
 #[derive(Clone, Debug)]

@@ -6,19 +6,20 @@ use crate::lang::Lang;
 
 static HEADERS: EmbeddedDir = EmbeddedDir {
     name: "<test>",
-    files: &[
-        ("else.h", b"#ifndef E\n#define E\n#else\nagain\n#endif\n"),
-        ("guard.h", b"/* c */\n#ifndef G\n#define G\nguarded\n#endif\n"),
-        ("next.h", b"first\n#include_next <next.h>\n"),
-        ("noisy.h", b"#define N 1\n#define N 2\n"),
-        ("once.h", b"#pragma once\nonce\n"),
-        ("self.h", b"#include <self.h>\n"),
-        ("sub/a.h", b"#include \"b.h\"\n"),
-        ("sub/b.h", b"__FILE__ __INCLUDE_LEVEL__\n"),
-        ("tail.h", b"#ifndef T\n#define T\n#endif\ntail\n"),
-    ],
+    get: |name| match name {
+        "else.h" => Some(b"#ifndef E\n#define E\n#else\nagain\n#endif\n"),
+        "guard.h" => Some(b"/* c */\n#ifndef G\n#define G\nguarded\n#endif\n"),
+        "next.h" => Some(b"first\n#include_next <next.h>\n"),
+        "noisy.h" => Some(b"#define N 1\n#define N 2\n"),
+        "once.h" => Some(b"#pragma once\nonce\n"),
+        "self.h" => Some(b"#include <self.h>\n"),
+        "sub/a.h" => Some(b"#include \"b.h\"\n"),
+        "sub/b.h" => Some(b"__FILE__ __INCLUDE_LEVEL__\n"),
+        "tail.h" => Some(b"#ifndef T\n#define T\n#endif\ntail\n"),
+        _ => None,
+    },
 };
-static LATER: EmbeddedDir = EmbeddedDir { name: "<later>", files: &[("next.h", b"second\n")] };
+static LATER: EmbeddedDir = EmbeddedDir { name: "<later>", get: |name| (name == "next.h").then_some(b"second\n") };
 
 fn run(source: &[u8], lang: Lang, print: PrintOptions) -> (String, String) {
     let cx = Context::new(lang, WarningOptions::default());

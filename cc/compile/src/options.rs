@@ -1,0 +1,132 @@
+//! Everything that decides what a source file compiles to.
+
+use rcc_asm::Target;
+use rcc_front::diag::WarningOptions;
+use rcc_front::lang::Lang;
+use rcc_front::pp;
+use rcc_ir::Visibility;
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub target: Target,
+    pub lang: Lang,
+    pub warnings: WarningOptions,
+    /// Whether diagnostics carry terminal colours.
+    pub color: bool,
+    /// The compiler adds what follows from the other options, such as the predefined macros.
+    pub preprocessor: pp::Options,
+    pub print: pp::PrintOptions,
+
+    /// `None` for the target's choice.
+    pub char_is_signed: Option<bool>,
+    pub short_enums: bool,
+    pub gnu89_inline: bool,
+    pub common: bool,
+    /// Implies `no_builtin`.
+    pub freestanding: bool,
+    pub no_builtin: bool,
+    pub wrapv: bool,
+    pub strict_aliasing: bool,
+    /// The program may change the rounding mode.
+    pub rounding_math: bool,
+    pub visibility: Visibility,
+
+    pub opt_level: OptLevel,
+    pub no_inline: bool,
+    pub no_tail_calls: bool,
+    pub no_jump_tables: bool,
+    pub addressing: Addressing,
+    pub stack_protector: StackProtector,
+    /// `None` leaves it to the optimisation level.
+    pub frame_pointer: Option<bool>,
+    pub unwind_tables: Option<bool>,
+    pub debug_info: bool,
+    /// Old and new prefixes of the paths in debug information.
+    pub debug_prefix_map: Vec<(String, String)>,
+    pub function_sections: bool,
+    pub data_sections: bool,
+    pub march: Option<String>,
+    pub mabi: Option<String>,
+    /// Whether the linker may shrink RISC-V code; `None` leaves it to the optimisation level.
+    pub relax: Option<bool>,
+    /// Arguments for the assembler, as after `-Wa,`.
+    pub assembler_arguments: Vec<String>,
+
+    /// The most threads to use; `None` for one on each core.
+    pub threads: Option<usize>,
+    /// Whether to measure the time of each stage.
+    pub time_stages: bool,
+    /// The process ends soon, so memory need not be freed.
+    pub leak_memory: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OptLevel {
+    O0,
+    O1,
+    O2,
+    O3,
+    Os,
+}
+
+/// Where the code may be loaded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Addressing {
+    Fixed,
+    /// Anywhere, as part of an executable: `-fPIE`.
+    Executable,
+    /// Anywhere, and its symbols may be interposed: `-fPIC`.
+    Shared,
+}
+
+/// Which functions check a canary before they return.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StackProtector {
+    None,
+    Basic,
+    Strong,
+    All,
+}
+
+impl Options {
+    /// What `rcc --target=TARGET -nostdinc -fno-pie` means.
+    pub fn new(target: Target) -> Options {
+        Options {
+            target,
+            lang: Lang::default(),
+            warnings: WarningOptions::default(),
+            color: false,
+            preprocessor: pp::Options::default(),
+            print: pp::PrintOptions::default(),
+            char_is_signed: None,
+            short_enums: false,
+            gnu89_inline: false,
+            common: false,
+            freestanding: false,
+            no_builtin: false,
+            wrapv: false,
+            strict_aliasing: true,
+            rounding_math: false,
+            visibility: Visibility::Default,
+            opt_level: OptLevel::O0,
+            no_inline: false,
+            no_tail_calls: false,
+            no_jump_tables: false,
+            addressing: Addressing::Fixed,
+            stack_protector: StackProtector::None,
+            frame_pointer: None,
+            unwind_tables: None,
+            debug_info: false,
+            debug_prefix_map: Vec::new(),
+            function_sections: false,
+            data_sections: false,
+            march: None,
+            mabi: None,
+            relax: None,
+            assembler_arguments: Vec::new(),
+            threads: None,
+            time_stages: false,
+            leak_memory: false,
+        }
+    }
+}

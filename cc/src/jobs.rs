@@ -1,0 +1,82 @@
+//! Compiles the sources of a command in parallel, then reports and writes their results in the order given.
+
+use crate::options::{Invocation, Mode};
+use crate::outputs::{self, STREAM};
+use crate::report::{self, Failure, Result};
+use rcc_compile::{Compiler, Emit, Job, Language, Outcome, Source, Times};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+#[derive(Default)]
+pub struct Compiled {
+    /// One for each source, if the command links.
+    pub objects: Vec<Vec<u8>>,
+    pub times: Times,
+}
+
+pub fn compile_sources(invocation: &Invocation) -> Result<Compiled> {
+    let sources: Vec<(&Path, Language)> =
+        invocation.sources().filter(|&(_, language)| outputs::is_translated(invocation.mode, language)).collect();
+    let mut stdin = Vec::new();
+    if sources.iter().any(|source| source.0 == STREAM) {
+        std::io::stdin().read_to_end(&mut stdin).map_err(|error| format!("cannot read standard input: {error}"))?;
+    }
+    let emit = match invocation.mode {
+        Mode::Dependencies => Emit::Dependencies,
+        Mode::Preprocess => Emit::Preprocessed,
+        Mode::Check => Emit::Nothing,
+        Mode::Ir => Emit::Ir,
+        Mode::Assembly => Emit::Assembly,
+        Mode::Object | Mode::Link => Emit::Object,
+    };
+    let job = |&(path, language): &(_, Language)| {
+        let source = if path == STREAM { Source::Memory { name: "<stdin>", text: &stdin } } else { Source::File(path) };
+        Job { source, language, emit }
+    };
+    let compiler = Compiler::new(invocation.compile.clone());
+    let outcomes = compiler.compile_all(&sources.iter().map(job).collect::<Vec<Job<'_>>>());
+    // The process is about to end, which frees the compiler's caches faster than dropping them would.
+    std::mem::forget(compiler);
+
+    let mut compiled = Compiled::default();
+    let mut depfiles: Vec<(PathBuf, Vec<u8>)> = Vec::new();
+    let mut failed = false;
+    for (&(source, language), outcome) in sources.iter().zip(outcomes) {
+        report::note(&outcome.diagnostics);
+        compiled.times.add(&outcome.times);
+        if let Some(path) =
+            outputs::depfile(invocation, source).filter(|_| outcome.output.is_some() && language != Language::Assembly)
+        {
+            let rule = make_rule(invocation, source, &outcome);
+            match depfiles.last_mut() {
+                Some((last, rules)) if *last == path => rules.extend(rule),
+                _ => depfiles.push((path, rule)),
+            }
+        }
+        match (outcome.output, outputs::compiled(invocation, source)) {
+            (None, _) => failed = true,
+            (Some(bytes), Some(path)) => write(&path, &bytes)?,
+            (Some(object), None) => compiled.objects.push(object),
+        }
+    }
+    depfiles.iter().try_for_each(|(path, rules)| write(path, rules))?;
+    if failed { Err(Failure::Silent) } else { Ok(compiled) }
+}
+
+fn make_rule(invocation: &Invocation, source: &Path, outcome: &Outcome) -> Vec<u8> {
+    let options = &invocation.dependencies;
+    let default =
+        [rcc_compile::quote_for_make(outputs::rule_target(invocation, source).as_os_str().as_encoded_bytes())];
+    let targets = if options.targets.is_empty() { &default[..] } else { &options.targets };
+    rcc_compile::make_rule(targets, &outcome.dependencies, !options.omit_system_headers, options.phony_targets)
+}
+
+fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    if path == STREAM {
+        return report::print(bytes);
+    }
+    rcc_files::write_output(path, bytes, rcc_files::Mode::Data).map_err(|error| match error.kind() {
+        std::io::ErrorKind::BrokenPipe => Failure::Silent,
+        _ => format!("cannot write '{}': {error}", path.display()).into(),
+    })
+}

@@ -1,1 +1,0 @@
-//! A fast, self-contained C toolchain.

@@ -1,0 +1,51 @@
+//! `-run`: builds a program in a temporary folder and runs it, under qemu if it is for another ISA.
+
+use crate::options::Invocation;
+use crate::report::{self, Result};
+use crate::system::System;
+use crate::{jobs, link};
+use rcc_asm::Target;
+use std::env;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+
+pub fn build_and_run(invocation: &Invocation, system: &System) -> Result<ExitCode> {
+    let Some([name, arguments @ ..]) = invocation.run.as_deref() else {
+        return Err("-run needs a file after it".into());
+    };
+    let objects = jobs::compile_sources(invocation)?.objects;
+    let folder = tempfile::Builder::new()
+        .prefix("rcc-")
+        .tempdir()
+        .map_err(|error| format!("cannot make a temporary folder: {error}"))?;
+    let program = folder.path().join("program");
+    link::link(invocation, system, objects, &program)?;
+
+    let target = invocation.compile.target;
+    let is_native = Target::host().is_some_and(|host| host.arch == target.arch);
+    let mut command = Command::new(if is_native { program.clone() } else { find_emulator(target)? });
+    if is_native {
+        command.arg0(name);
+    } else {
+        let libraries = invocation.search.sysroot.clone().unwrap_or_else(|| Path::new("/usr").join(target.to_string()));
+        command.arg("-L").arg(libraries).arg("-0").arg(name).arg(&program);
+    }
+    let mut child = command.args(arguments).spawn().map_err(|error| format!("cannot run the program: {error}"))?;
+    // A program that has started needs its file no longer, and an interrupt would leave the file behind.
+    let _kept_for_emulator = (!is_native).then_some(folder);
+    let status = child.wait()?;
+    if status.signal().is_some() {
+        report::note(format_args!("rcc: the program was ended by {status}\n"));
+    }
+    Ok(ExitCode::from(status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(1) as u8))
+}
+
+fn find_emulator(target: Target) -> Result<PathBuf> {
+    let name = format!("qemu-{}", target.arch.name());
+    let path = env::var_os("PATH").unwrap_or_else(|| "/usr/local/bin:/usr/bin".into());
+    let mut candidates = env::split_paths(&path).flat_map(|dir| [dir.join(format!("{name}-static")), dir.join(&name)]);
+    Ok(candidates
+        .find(|path| path.is_file())
+        .ok_or_else(|| format!("-run needs {name} or {name}-static to run a {target} program"))?)
+}
