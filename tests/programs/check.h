@@ -7,8 +7,7 @@ int dprintf(int, const char *, ...);
 void exit(int);
 
 #define CHECK(...)                                                                                 \
-  ((__VA_ARGS__)                                                                                   \
-       ? (void)0                                                                                   \
-       : (dprintf(2, "%s:%d: failed: %s\n", __FILE__, __LINE__, #__VA_ARGS__), exit(1)))
+  ((__VA_ARGS__) ? (void)0                                                                         \
+                 : (dprintf(2, "%s:%d: failed: %s\n", __FILE__, __LINE__, #__VA_ARGS__), exit(1)))
 
 #endif
