@@ -185,7 +185,7 @@ pub const SECTIONS: &[Section] = sections! { |it, value|
         "-print-multi-lib", "" => it.queries.push(Query::Fixed(".;"));
     }
     "" {
-        "-pipe" | "-static-libgcc" | "-shared-libgcc" | "-no-canonical-prefixes" | "-pass-exit-codes" | "--param <setting>", "" => ();
+        "-pipe" | "-static-libgcc" | "-shared-libgcc" | "-no-canonical-prefixes" | "-pass-exit-codes" | "--param <setting>", "" => {};
         "-f<feature>", "" => features::check_feature(value.text()?)?;
     }
 };
