@@ -58,7 +58,9 @@ impl Token {
             kind if self.has(flag::DIGRAPH) => {
                 out.extend(crate::lex::scan::DIGRAPHS.iter().filter(|row| row.1 == kind).flat_map(|row| row.0.bytes()));
             }
-            Tk::Number | Tk::CharLit | Tk::StringLit | Tk::Stray => out.extend_from_slice(names.bytes(self.name())),
+            Tk::Number | Tk::CharLit | Tk::StringLit | Tk::Stray | Tk::Comment => {
+                out.extend_from_slice(names.bytes(self.name()))
+            }
             kind if kind.is_word() => out.extend_from_slice(names.bytes(self.name())),
             kind => out.extend_from_slice(kind.text().as_bytes()),
         }
@@ -128,9 +130,11 @@ token_kinds! {
         /// Its tokens follow, up to a `PragmaEnd`.
         Pragma = "#pragma",
         PragmaEnd = "end of pragma",
-        /// A character that begins no token. Neither it nor the next four kinds reach the parser.
+        /// A character that begins no token. Neither it nor the next five kinds reach the parser.
         Stray = "stray character",
         Newline = "end of line",
+        /// Made only for `-C`.
+        Comment = "comment",
         /// A use of a parameter in a macro's body.
         Parameter = "macro parameter",
         /// In a macro's body; its data counts the tokens that follow, up to its `)`. The `(` is dropped.

@@ -49,7 +49,6 @@ warnings! {
     SizeofArrayArgument = "sizeof-array-argument" in Default,
     SwitchBool = "switch-bool" in Default,
     SwitchOutsideRange = "switch-outside-range" in Default,
-    Trigraphs = "trigraphs" in Default,
     UnusedResult = "unused-result" in Default,
     Varargs = "varargs" in Default,
     Address = "address" in All,
@@ -124,7 +123,6 @@ warnings! {
     SwitchEnum = "switch-enum" in Off,
     Undef = "undef" in Off,
     UnusedConstVariable = "unused-const-variable" in Off,
-    UnusedMacros = "unused-macros" in Off,
     Vla = "vla" in Off,
     WriteStrings = "write-strings" in Off,
 }

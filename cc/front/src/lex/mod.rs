@@ -20,6 +20,8 @@ use chunk::{end_of_run, find_any};
 crate::messages! {
     Error UNTERMINATED_COMMENT = "unterminated comment";
     Error UNTERMINATED_RAW_STRING = "unterminated raw string";
+    Error AMBIGUOUS_BACKSLASH = "this comment is not UTF-8 and ends in the byte 0x5C, which may be half of a Shift_JIS or GBK \
+        character, or a backslash that hides the next line";
     Warning NULL_CHARACTER = "null character ignored";
     Warning(Comment) NESTED_COMMENT = "'/*' within a comment";
     Warning(Comment) CONTINUED_COMMENT = "the backslash continues this '//' comment onto the next line";
@@ -36,11 +38,13 @@ pub struct Lexer<'a> {
     base: u32,
     /// Flags gathered for the next token.
     flags: u16,
+    /// Comments outside directives are tokens.
+    pub keeps_comments: bool,
 }
 
 impl<'a> Lexer<'a> {
     pub fn new(padded_text: &'a [u8], start: Loc) -> Lexer<'a> {
-        Lexer { text: padded_text, pos: 0, base: start.0, flags: flag::LINE_START }
+        Lexer { text: padded_text, pos: 0, base: start.0, flags: flag::LINE_START, keeps_comments: false }
     }
 
     /// The next token, on any line.
@@ -170,7 +174,12 @@ impl<'a> Lexer<'a> {
     fn less_common<const IN_LINE: bool>(mut self, names: &mut Interner<'a>) -> (Option<Token>, usize) {
         let (text, start, cx) = (self.text, self.pos, names.cx);
         let (kind, data, end) = match text[start..] {
-            [b'/', ..] if let Some(end) = self.comment_end(start, cx) => return (None, end),
+            [b'/', ..] if let Some(end) = self.comment_end(start, cx) => {
+                if IN_LINE || !self.keeps_comments {
+                    return (None, end);
+                }
+                (Tk::Comment, names.intern(text, start, end).0, end)
+            }
             [b'\\', ..]
                 if let end = self.after_splices(start)
                     && end > start =>

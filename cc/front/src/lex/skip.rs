@@ -1,7 +1,7 @@
 //! Passing over text without making tokens: comments, splices, the rest of a line, a false group.
 
 use super::chunk::find_any;
-use super::{CONTINUED_COMMENT, LINE_COMMENT, Lexer, NESTED_COMMENT, UNTERMINATED_COMMENT};
+use super::{AMBIGUOUS_BACKSLASH, CONTINUED_COMMENT, LINE_COMMENT, Lexer, NESTED_COMMENT, UNTERMINATED_COMMENT};
 use crate::context::Context;
 use crate::diag::Warning;
 use crate::lang::Standard;
@@ -195,8 +195,16 @@ impl<'a> Lexer<'a> {
     fn line_comment_end(&self, mut pos: usize, cx: &Context) -> usize {
         while let Some(distance) = memchr::memchr(b'\n', &self.text[pos..]) {
             let Some(backslash) = self.splice_before(pos + distance) else { return pos + distance };
+            let comment = self.text.get(pos..backslash).unwrap_or_default();
             pos += distance + 1;
-            if !self.text[pos..].trim_ascii_start().starts_with(b"//") {
+            let hidden =
+                self.text[pos..].iter().position(|&byte| !is_blank(byte)).map(|blanks| &self.text[pos + blanks..]);
+            if matches!(hidden, Some([b'/', b'/', ..] | [b'\n' | 0, ..])) {
+                continue;
+            }
+            if comment.last().is_some_and(|last| !last.is_ascii()) && str::from_utf8(comment).is_err() {
+                cx.report(&AMBIGUOUS_BACKSLASH, self.loc_at(backslash)).hint("save the file as UTF-8");
+            } else {
                 cx.report(&CONTINUED_COMMENT, self.loc_at(backslash));
             }
         }

@@ -301,6 +301,7 @@ impl Preprocessor<'_> {
             let mut token = self.next_unexpanded_inline();
             match token.kind {
                 Tk::Eof => break false,
+                Tk::Comment => continue,
                 Tk::LParen => depth += 1,
                 Tk::RParen if depth > 0 => depth -= 1,
                 Tk::Comma if depth > 0 || (call.is_variadic && call.arguments.len() + 1 == expected) => {}

@@ -340,6 +340,7 @@ impl<'a> Preprocessor<'a> {
             first_token: { lexer }.next(&mut self.names).loc,
             counted: (0, 1),
         });
+        self.lexer.keeps_comments = self.printer.as_ref().is_some_and(|printer| printer.options.comments);
         self.print_line_marker(0, if self.open_files.len() > 1 { " 1" } else { "" });
     }
 

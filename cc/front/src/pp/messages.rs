@@ -67,5 +67,6 @@ crate::messages! {
     Warning(Pragmas) PRAGMA_IN_MAIN_FILE = "'#pragma {}' in the main file";
     Note PRAGMA_MESSAGE = "#pragma message: {}";
     Warning(Cpp) PRAGMA_WARNING = "{}";
+    Error BIG_ENDIAN_STORAGE = "'#pragma scalar_storage_order big-endian' is not supported";
     Error PRAGMA_ERROR = "{}";
 }

@@ -97,6 +97,8 @@ impl Default for Options {
 pub struct PrintOptions {
     /// `-P`
     pub no_line_markers: bool,
+    /// `-C`
+    pub comments: bool,
     pub macros: MacroDump,
 }
 

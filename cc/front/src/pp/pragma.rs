@@ -69,6 +69,9 @@ impl Preprocessor<'_> {
                 framed.push(Token::new(Tk::PragmaEnd, tokens.last().map_or(loc, |last| last.loc)));
                 return self.expander.push(framed);
             }
+            (false, b"scalar_storage_order") if operands.first().is_some_and(|&order| self.word(order) == b"big") => {
+                return drop(self.cx.report(&BIG_ENDIAN_STORAGE, loc));
+            }
             // Hints, which a compiler is free to pass over.
             (false, b"STDC" | b"region" | b"endregion")
             | (

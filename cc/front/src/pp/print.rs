@@ -15,7 +15,7 @@ const FLUSH_AT: usize = 1 << 16;
 const MAX_EMPTY_LINES: u32 = 8;
 
 pub(super) struct Printer {
-    options: PrintOptions,
+    pub options: PrintOptions,
     out: Vec<u8>,
     /// The source line that the output's last line stands for.
     line: u32,
@@ -179,6 +179,9 @@ impl Printer {
         let start = self.out.len();
         token.spell(names, &mut self.out);
         let len = self.out.len() - start;
+        if token.kind == Tk::Comment {
+            self.line = self.line.wrapping_add(memchr::memchr_iter(b'\n', &self.out[start..]).count() as u32);
+        }
         // Tokens that were written side by side are safe side by side.
         if let Some((kind, last, end)) = previous
             && !token.has(flag::SPACE)

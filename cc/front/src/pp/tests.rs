@@ -32,7 +32,7 @@ fn run(source: &[u8], lang: Lang, print: PrintOptions) -> (String, String) {
     (String::from_utf8_lossy(&out).into_owned(), cx.render_diagnostics(false))
 }
 
-const PLAIN: PrintOptions = PrintOptions { no_line_markers: true, macros: MacroDump::None };
+const PLAIN: PrintOptions = PrintOptions { no_line_markers: true, comments: false, macros: MacroDump::None };
 
 #[track_caller]
 fn check_in(lang: Lang, source: impl AsRef<[u8]>, expected: &str) {
@@ -133,6 +133,8 @@ fn files_as_people_save_them() {
     check(b"\x0C#define a 1 /* \xE9\x83\x5C */\na\n\x1A", "1");
     check("#define \\u00e9t$ 1\nét$ R\"x(a\"\n)x\"", "1 \"a\\\"\\n\"");
     fails(b"\xFF\xFEi\0n\0t\0", "t.c is saved as UTF-16");
+    fails(b"// \x95\x5C\nint hidden;", "half of a Shift_JIS");
+    check(b"// \x95\x5C\n// c\nint", "int");
     let mut strict = Lang::default();
     strict.set_standard("c99");
     check_in(strict, "??=define a ??( ???/\n\na", "[ ?");
@@ -184,6 +186,13 @@ fn line_markers_and_macro_dumps() {
     let text = run(b"a\n#include <once.h>\n\n  b", Lang::default(), PrintOptions::default()).0;
     let expected = "# 1 \"t.c\"\na\n# 1 \"<test>/once.h\" 1 3 4\n\nonce\n# 3 \"t.c\" 2\n\n  b\n";
     assert!(text.starts_with("# 0 \"t.c\"\n") && text.ends_with(expected), "{text}");
+    let text = run(
+        b"#define f(x) x /* a */\n/* b\n*/ f(1 // c\n) // d\n",
+        Lang::default(),
+        PrintOptions { comments: true, ..PLAIN },
+    )
+    .0;
+    assert_eq!(text, "/* b\n*/ 1 // d\n");
     let dump = PrintOptions { macros: MacroDump::Final, ..PLAIN };
     let text = run(b"#define f(a, ...) #a  a ## 1 __VA_OPT__(x)\n#define e\ntext", Lang::default(), dump).0;
     assert_eq!(text, "#define f(a,...) #a a ## 1 __VA_OPT__(x)\n#define e \n");
