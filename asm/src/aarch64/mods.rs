@@ -139,6 +139,15 @@ impl Extend {
         REGISTER_INDEX | self.by(0) | if scaled { SCALED_INDEX } else { 0 }
     }
 
+    pub const fn is_signed(self) -> bool {
+        self as u8 >= Extend::Sxtb as u8
+    }
+
+    /// How many bits it keeps.
+    pub const fn bits(self) -> i64 {
+        8 << (self as u8 & 3)
+    }
+
     pub(super) fn reads_64_bits(self) -> bool {
         matches!(self, Extend::Uxtx | Extend::Sxtx)
     }

@@ -78,6 +78,10 @@ pub fn run<I: Isa>(
     writer.error.map_or(Ok(()), Err)
 }
 
+pub fn to_label(asm: Asm, label: Label) -> Asm {
+    Asm { reference: Reference::Label(label), ..asm }
+}
+
 fn label_of(block: Block) -> Label {
     Label(block.as_u32())
 }

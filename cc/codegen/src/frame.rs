@@ -29,6 +29,8 @@ const LARGE_SLOT: u64 = 64;
 pub struct Frame {
     /// The callee-saved registers that the function writes, without a frame pointer in use as one.
     pub written: RegSet,
+    /// Every register that it writes, apart from by calls.
+    pub used: RegSet,
     pub has_calls: bool,
     pub uses_frame_pointer: bool,
     /// Whether the stack pointer moves after the prologue.
@@ -43,6 +45,8 @@ pub struct Frame {
     pub frame_pointer_offset: u64,
     /// Set by `Emit::plan_saves`: whether slots are reached through the frame pointer.
     pub slots_from_frame_pointer: bool,
+    /// Set by `Emit::plan_saves`, if no arguments go out: moves the saved registers, with the frame pointer, below the slots.
+    pub saves_below_slots: bool,
 
     /// The bytes from the CFA down to the stack pointer, once the prologue is done. Unless there
     /// is nothing below the saved registers and no call, a multiple of 16.
@@ -66,13 +70,14 @@ impl Frame {
         (self.outgoing, self.outgoing_size) =
             (lowered.outgoing, lowered.outgoing_size.next_multiple_of(STACK_ALIGN.into()));
         self.pointers = (I::REGISTERS.stack_pointer, I::REGISTERS.frame_pointer);
+        self.used = machine.used;
         self.saves.clear();
         self.slots_from_frame_pointer = machine.dynamic_stack;
         I::plan_saves(self);
 
         self.offsets.clear();
         self.offsets.resize(func.slots.len(), 0);
-        let mut depth = self.saved_size;
+        let mut depth = if self.saves_below_slots { 0 } else { self.saved_size };
         for large in [!self.slots_from_frame_pointer, self.slots_from_frame_pointer] {
             for (slot, data) in func.slots.iter() {
                 let is_area = Some(slot) == lowered.incoming || Some(slot) == lowered.outgoing;
@@ -82,6 +87,12 @@ impl Frame {
                     self.offsets[slot.index()] = -(depth as i64);
                 }
             }
+        }
+        if self.saves_below_slots {
+            let slots_size = depth.next_multiple_of(STACK_ALIGN.into());
+            self.saves.iter_mut().for_each(|(_, offset)| *offset -= slots_size as i64);
+            self.frame_pointer_offset += slots_size;
+            depth = slots_size + self.saved_size;
         }
         let needs_alignment = depth > self.saved_size || self.has_calls || self.dynamic_stack;
         self.size = if needs_alignment {

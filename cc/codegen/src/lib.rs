@@ -15,6 +15,7 @@ mod module;
 mod regalloc;
 mod select;
 
+mod aarch64;
 mod riscv;
 
 use std::marker::PhantomData;
@@ -88,7 +89,7 @@ pub fn code_generator(options: &Options) -> Box<dyn CodeGenerator> {
 
         Arch::X86_64 => Backend::<riscv::Riscv>::boxed(options),
 
-        Arch::Aarch64 => Backend::<riscv::Riscv>::boxed(options),
+        Arch::Aarch64 => Backend::<aarch64::Aarch64>::boxed(options),
     }
 }
 

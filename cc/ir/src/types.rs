@@ -108,6 +108,8 @@ bitflags::bitflags! {
         const VOLATILE = 1;
         /// The address may not be a multiple of the type's size, as in a packed struct.
         const UNALIGNED = 2;
+        /// It names a global or its member, not a pointer that may be cast, so the address is sure to be aligned.
+        const DECLARED = 4;
     }
 }
 

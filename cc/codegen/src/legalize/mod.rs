@@ -122,7 +122,7 @@ impl<I: Isa> Legalizer<'_, I> {
         // Most instructions are these, and every selector takes them.
         if let Inst::Load { access, .. } | Inst::Store { access, .. } = inst
             && access.ty.size() <= 8
-            && (I::FAST_UNALIGNED || access.flags.is_empty())
+            && (I::FAST_UNALIGNED || !access.flags.contains(rcc_ir::AccessFlags::UNALIGNED))
         {
             return Ok(false);
         }

@@ -9,7 +9,8 @@ use rcc_asm::riscv::order::{AQ, RL};
 use rcc_asm::{Inst as Asm, NO_REG, Reference};
 use rcc_ir::{AtomicOp, Inst, Ordering, Type, Value};
 
-use super::select::{IN_ZERO, In, Selector, load_op, sized, store_op};
+use super::select::{IN_ZERO, Selector, load_op, sized, store_op};
+use crate::select::In;
 use super::{SCRATCH, ZERO, inst, inst_imm, pseudo};
 use crate::emit::Emitter;
 use crate::machine::{Class, NO_FIELD, Operand, VReg};

@@ -4,7 +4,8 @@ use rcc_asm::Inst as Asm;
 use rcc_asm::riscv::op;
 use rcc_ir::{Cond, Inst, Type, Value};
 
-use super::select::{IN_ZERO, In, Selector, operands, sized};
+use super::select::{IN_ZERO, Selector, sized};
+use crate::select::{In, operands};
 use super::{fits_12_bits, pseudo};
 use crate::machine::{Class, NO_FIELD, Operand, Role, VReg};
 

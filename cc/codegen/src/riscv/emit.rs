@@ -4,13 +4,14 @@
 //! frame pointer. An offset that does not fit in 12 bits goes through the scratch register.
 
 use rcc_asm::riscv::op;
-use rcc_asm::{Cfi, FIRST_FLOAT_REG, Inst as Asm, Label, NO_REG, Reference, Reg};
+use rcc_asm::{Cfi, FIRST_FLOAT_REG, Inst as Asm, Label, NO_REG, Reg};
 use rcc_ir::Type;
 
 use super::compare::opposite_branch;
-use super::select::{refer, sized};
+use super::select::sized;
+use crate::select::refer;
 use super::{FP, RA, Riscv, SCRATCH, SP, T0, ZERO, atomics, fits_12_bits, inst, inst_imm, pseudo};
-use crate::emit::Emitter;
+use crate::emit::{Emitter, to_label};
 use crate::frame::{Frame, PROBE_INTERVAL};
 use crate::isa::{Emit, Isa};
 use crate::machine::{Class, Constant, MInst, Operand};
@@ -22,10 +23,6 @@ fn first_step(frame: &Frame) -> i64 {
 
 fn class_of(reg: Reg) -> Class {
     if reg < FIRST_FLOAT_REG { Class::Int } else { Class::Float }
-}
-
-fn to_label(asm: Asm, label: Label) -> Asm {
-    Asm { reference: Reference::Label(label), ..asm }
 }
 
 fn add_offset(emitter: &mut Emitter, to: Reg, base: Reg, offset: i64) {

@@ -1,45 +1,18 @@
 //! Selects RV64GC instructions for arithmetic, conversions and memory.
 
 use rcc_asm::riscv::{modifier, op, round};
-use rcc_asm::{Inst as Asm, Label, NO_REG, Reference, Reg, SymbolId};
+use rcc_asm::{Inst as Asm, Label, NO_REG, };
 use rcc_ir::{BinaryOp, Edge, Function, Inst, Reach, Symbol, TlsModel, Type, UnaryOp, Value};
 
 use super::{A0, FP, Riscv, SCRATCH, SP, TP, ZERO, compare, fits_12_bits, inst_imm, pseudo};
 use crate::Options;
 use crate::isa::Select;
 use crate::machine::{Class, Constant, Operand, Role, VReg};
-use crate::select::Base;
+use crate::select::{Base, In, operands, refer, significant_bits};
 
 pub type Selector<'a> = crate::select::Selector<'a, Riscv>;
 
-/// A source operand.
-#[derive(Clone, Copy)]
-pub enum In {
-    Virtual(VReg),
-    Physical(Reg),
-}
-
-impl From<VReg> for In {
-    fn from(vreg: VReg) -> In {
-        In::Virtual(vreg)
-    }
-}
-
 pub const IN_ZERO: In = In::Physical(ZERO);
-
-/// The operands of one instruction, with its physical registers filled in.
-#[inline]
-pub fn operands(asm: &mut Asm, rd: Option<VReg>, sources: &[In]) -> smallvec::SmallVec<[Operand; 4]> {
-    let mut list = smallvec::SmallVec::new();
-    list.extend(rd.map(|rd| Operand::write(0, rd)));
-    for (field, &source) in (1..).zip(sources) {
-        match source {
-            In::Virtual(vreg) => list.push(Operand::read(field, vreg)),
-            In::Physical(reg) => asm.regs[usize::from(field)] = reg,
-        }
-    }
-    list
-}
 
 impl Select for Riscv {
     #[inline]
@@ -114,25 +87,6 @@ impl Select for Riscv {
 
     fn trap() -> Asm {
         Asm::new(op::EBREAK)
-    }
-}
-
-pub fn refer(asm: Asm, symbol: Symbol, addend: i32) -> Asm {
-    Asm { reference: Reference::Symbol(SymbolId(symbol.as_u32())), disp: addend, ..asm }
-}
-
-/// How many low bits of an integer can be set, judging by its own instruction.
-fn significant_bits(func: &Function, value: Value) -> u32 {
-    let all = func.ty(value).bits();
-    match func[value] {
-        Inst::Load { access, .. } if matches!(access.ty, Type::U8 | Type::U16) => access.ty.bits(),
-        Inst::Cmp { .. } => 1,
-        Inst::Binary { op, rhs, .. } => match (op, func.as_const(rhs)) {
-            (BinaryOp::And, Some(mask)) if mask >= 0 => 64 - mask.leading_zeros(),
-            (BinaryOp::LShr, Some(count)) => all - (count as u32 & (all - 1)),
-            _ => all,
-        },
-        _ => all,
     }
 }
 

@@ -7,6 +7,7 @@
 mod constants;
 mod control;
 mod inline_asm;
+mod operands;
 
 use std::marker::PhantomData;
 
@@ -14,6 +15,7 @@ use cranelift_entity::EntityRef;
 use rcc_asm::{Inst as Asm, NO_REG, Stream};
 use rcc_ir::{BinaryOp, Block, Function, Inst, Loc, Reach, Slot, Symbol, Type, UnaryOp, Value};
 
+pub use self::operands::{In, operands, refer, significant_bits};
 use crate::isa::{Isa, Select};
 use crate::legalize::Lowered;
 use crate::machine::{Class, Kind, MInst, Machine, NO_FIELD, Operand, Role, VReg, VRegData};
@@ -195,6 +197,21 @@ impl<I: Select> Selector<'_, I> {
             _ => inst.is_pure(),
         };
         (movable && info.uses == 1 && self.func.block_of(value) == Some(self.block)).then_some(inst)
+    }
+
+    /// Whether `value` is computed in the current block.
+    #[inline]
+    pub fn is_local(&self, value: Value) -> bool {
+        self.func.block_of(value) == Some(self.block)
+    }
+
+    /// Whether to fold `value` into an instruction that does its work for free. It may have other
+    /// uses, in the hope that they fold it too; but it stays out of a loop that it was hoisted from.
+    #[inline]
+    pub fn is_absorbable(&self, value: Value) -> bool {
+        let is_as_frequent = |block: Block| self.flow.frequencies.block(block) >= self.flow.frequencies.block(self.block);
+        !self.is_wanted(value)
+            && (self.is_local(value) || self.options.optimize && self.func.block_of(value).is_some_and(is_as_frequent))
     }
 
     /// Splits `addr + offset` into a base and a constant, which `fits` must accept to grow.

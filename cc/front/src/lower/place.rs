@@ -14,6 +14,8 @@ pub(super) struct Place {
     pub ty: Type,
     /// A limit on the alignment that the type promises, from a packed struct around the place.
     pub max_align: u32,
+    /// Whether it is a global or a member of one.
+    pub is_declared: bool,
     pub aliasing: Aliasing,
     pub bit_field: Option<FieldId>,
 }
@@ -30,7 +32,7 @@ pub(super) enum Aliasing {
 impl Place {
     /// A temporary, or other bytes of which nothing is assumed but their alignment.
     pub fn raw(base: Value, ty: Type) -> Place {
-        Place { base, offset: 0, ty, max_align: u32::MAX, aliasing: Aliasing::Any, bit_field: None }
+        Place { base, offset: 0, ty, max_align: u32::MAX, is_declared: false, aliasing: Aliasing::Any, bit_field: None }
     }
 }
 
@@ -63,7 +65,7 @@ impl Lower<'_> {
             ExprKind::Deref(pointer) => self.pointee(pointer, expr.ty),
             ExprKind::Global(id, flags) => {
                 let address = self.global_address(id, flags);
-                self.typed_place(address, expr.ty)
+                Place { is_declared: true, ..self.typed_place(address, expr.ty) }
             }
             ExprKind::Real(whole) | ExprKind::Imag(whole) => {
                 let whole = self.place(whole);
@@ -312,6 +314,7 @@ impl Lower<'_> {
         let is_realigned = self.types.info(place.ty).has(TypeFlags::ALIGNED);
         let align = if is_realigned || ty == ir::Type::I128 { self.align_of(place) } else { place.max_align };
         flags.set(AccessFlags::UNALIGNED, align < ty.size());
+        flags.set(AccessFlags::DECLARED, place.is_declared && align >= ty.size());
         let alias = if place.aliasing == Aliasing::Any { AliasClass::ANY } else { self.alias_class(place, ty) };
         Access { ty, flags, alias }
     }
