@@ -52,8 +52,8 @@ fn archive(compiler: &Compiler, sources: &[PathBuf]) -> Result<Vec<u8>> {
         return Err(errors.join("\n").into());
     }
     let names: Vec<String> = sources.iter().map(|path| path.with_extension("o").to_string_lossy().replace(['/', '\\'], "-")).collect();
-    let members: Vec<_> = names.iter().zip(compiled.iter().flatten()).map(|(name, data)| rcc_ar::Member::new(name, data)).collect();
-    Ok(rcc_ar::write(&members)?)
+    let members: Vec<_> = names.iter().zip(compiled.iter().flatten()).map(|(name, data)| rcc_ar::NewMember::new(name, data)).collect();
+    Ok(rcc_ar::write_archive(&members, rcc_ar::Format::Gnu)?)
 }
 
 fn compile(compiler: &Compiler, path: &Path) -> Result<Vec<u8>> {

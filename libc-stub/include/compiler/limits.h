@@ -3,7 +3,7 @@
 #define __RCC_LIMITS_H
 /* This tells glibc's <limits.h> not to look for the compiler's again. */
 #define _GCC_LIMITS_H_
-#if __STDC_HOSTED__ && __has_include_next(<limits.h>)
+#if __has_include_next(<limits.h>)
 #include_next <limits.h>
 #endif
 

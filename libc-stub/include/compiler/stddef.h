@@ -10,7 +10,7 @@
 #if __STDC_VERSION__ >= 201112L
 typedef struct {
   long long __integer;
-  long double __real;
+  long double __floating;
 } max_align_t;
 #endif
 #if __STDC_VERSION__ > 201710L
