@@ -42,6 +42,9 @@ pub struct Inst {
 }
 
 impl Inst {
+    /// What `Stream::rewrite_runs` takes out.
+    pub const REMOVED: Inst = Inst::new(u16::MAX);
+
     pub const fn new(op: u16) -> Inst {
         Inst { op, modifier: 0, regs: [NO_REG; 4], mods: 0, disp: 0, imm: 0, reference: Reference::None }
     }

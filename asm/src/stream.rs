@@ -2,7 +2,7 @@
 //!
 //! A `Stream` is reused from one function to the next, so it soon stops allocating.
 
-use crate::{Inst, Isa, Label, Printer, Reg, SymbolId};
+use crate::{Inst, Isa, Label, Printer, Reference, Reg, SymbolId};
 use std::ops::Range;
 
 #[derive(Default)]
@@ -135,6 +135,40 @@ impl Stream {
             self.events.iter().rposition(|(next, event)| *next < end || matches!(event, Event::InlineAsm { .. }));
         let first = last_with_code.map_or(0, |index| index + 1);
         self.events.extract_if(first.., |(_, event)| matches!(event, Event::Loc(_))).for_each(drop);
+    }
+
+    /// Hands `rewrite` each run of instructions that control enters only at the top and that has
+    /// no frame event or inline assembly within. Then drops those that have become `Inst::REMOVED`.
+    pub fn rewrite_runs(&mut self, mut rewrite: impl FnMut(&mut [Inst])) {
+        let has_asm = !self.asm_text.text.is_empty();
+        let mut is_target = vec![has_asm; self.label_count as usize];
+        for inst in &self.insts {
+            if let Reference::Label(label) = inst.reference {
+                is_target[label.0 as usize] = true;
+            }
+        }
+        self.table_entries.iter().for_each(|label| is_target[label.0 as usize] = true);
+        let ends = self.events.iter().filter(|(_, event)| match event {
+            Event::Bind(label) => is_target[label.0 as usize],
+            event => !matches!(event, Event::Loc(_)),
+        });
+        let mut start = 0;
+        for end in ends.map(|&(at, _)| at as usize).chain([self.insts.len()]) {
+            rewrite(&mut self.insts[start..end]);
+            start = end;
+        }
+
+        let (mut events, mut kept) = (self.events.iter_mut().peekable(), 0);
+        for index in 0..=self.insts.len() {
+            while let Some((at, _)) = events.next_if(|(at, _)| *at as usize == index) {
+                *at = kept as u32;
+            }
+            if let Some(&inst) = self.insts.get(index).filter(|inst| inst.op != Inst::REMOVED.op) {
+                self.insts[kept] = inst;
+                kept += 1;
+            }
+        }
+        self.insts.truncate(kept);
     }
 
     #[inline]

@@ -5,7 +5,7 @@
 
 pub(super) const VERBATIM: u32 = !0x3ff;
 
-pub(super) const INDEXING: u32 = 3 << 4;
+pub const INDEXING: u32 = 3 << 4;
 /// `[base], #disp`, or `[base], regs[2]` for a list of vectors.
 pub const POST_INDEX: u32 = 1 << 4;
 /// `[base, regs[2], extend]`.

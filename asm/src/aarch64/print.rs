@@ -127,7 +127,9 @@ fn print_symbol(inst: &Inst, out: &mut Printer) {
 fn print_memory(row: &Row, inst: &Inst, out: &mut Printer) {
     print_register(inst.regs[1], Shape::X, out.str("["));
     match inst.mods & INDEXING {
-        POST_INDEX if row.disp != Field::PairOffset && inst.regs[2] != NO_REG => {
+        POST_INDEX
+            if matches!(row.disp, Field::RegistersStep(_) | Field::ElementsStep(_)) && inst.regs[2] != NO_REG =>
+        {
             print_register(inst.regs[2], Shape::X, out.str("], "));
         }
         POST_INDEX => _ = out.str("], #").int(inst.disp.into()),

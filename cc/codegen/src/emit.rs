@@ -75,6 +75,9 @@ pub fn run<I: Isa>(
     let mut writer = Writer { emitter, func, flow, machine, buffers, next: None, error: None };
     writer.skip_empty_blocks();
     writer.function::<I>();
+    if options.optimize {
+        I::improve(writer.emitter.stream);
+    }
     writer.error.map_or(Ok(()), Err)
 }
 

@@ -137,6 +137,9 @@ pub trait Emit: Sized {
         unreachable!("this ISA has no memory operands in arithmetic")
     }
 
+    /// Improves the finished code of an optimised function.
+    fn improve(_stream: &mut rcc_asm::Stream) {}
+
     /// Writes the instructions that a `Kind::Pseudo` stands for.
     fn expand(emitter: &mut Emitter, pseudo: &MInst, operands: &[Operand]);
 }

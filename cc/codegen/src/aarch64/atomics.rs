@@ -6,6 +6,7 @@ use rcc_asm::aarch64::{BARRIER_ISH, BARRIER_ISHLD, Cond, Extend, Shape, ZR, op};
 use rcc_asm::{Inst as Asm, NO_REG};
 use rcc_ir::{AtomicOp, Inst, Ordering, Type, Value};
 
+use super::peephole::VOLATILE;
 use super::select::Selector;
 use super::{ADDRESS_SCRATCH, SCRATCH, inst, pseudo, shape_of, shaped, with_mods};
 use crate::emit::{Emitter, to_label};
@@ -36,11 +37,14 @@ impl Selector<'_> {
             Inst::AtomicLoad { addr, ty, order } => {
                 let (addr, load) =
                     (self.reg(addr), shaped(if order.acquires() { op::LDAR } else { op::LDR }, shape_of(ty)));
-                self.extending(value, ty, |selector, old| selector.put(load, old, &[addr.into()]));
+                self.extending(value, ty, |selector, old| {
+                    selector.put(Asm { imm: VOLATILE, ..load }, old, &[addr.into()])
+                });
             }
             Inst::AtomicStore { addr, value, ty, order } => {
                 let operands = [Operand::read(0, self.reg(value)), Operand::read(1, self.reg(addr))];
-                self.emit(shaped(if order.releases() { op::STLR } else { op::STR }, shape_of(ty)), &operands);
+                let store = shaped(if order.releases() { op::STLR } else { op::STR }, shape_of(ty));
+                self.emit(Asm { imm: VOLATILE, ..store }, &operands);
             }
             Inst::AtomicRmw { op: operation, addr, value: operand, ty, order } => {
                 let mut asm = exclusive(pseudo::RMW_LOOP, ty, order);

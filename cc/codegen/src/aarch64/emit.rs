@@ -1,7 +1,7 @@
 //! Moves, frame accesses and pseudo-instructions on physical registers.
 
 use rcc_asm::aarch64::{Cond, Extend, Shape, ZR, modifier, op};
-use rcc_asm::{Inst as Asm, Label, NO_REG, Reg};
+use rcc_asm::{Inst as Asm, Label, NO_REG, Reg, Stream};
 
 use super::{ADDRESS_SCRATCH, Aarch64, SCRATCH, atomics, constants, frame, inst, is_addend, is_offset, pseudo};
 use crate::emit::{Emitter, to_label};
@@ -92,6 +92,10 @@ impl Emit for Aarch64 {
             asm.mods |= Extend::Uxtx.index(false);
         }
         emitter.push(asm);
+    }
+
+    fn improve(stream: &mut Stream) {
+        super::peephole::run(stream);
     }
 
     fn expand(emitter: &mut Emitter, pseudo: &MInst, _operands: &[Operand]) {

@@ -1,11 +1,12 @@
 //! Selects loads, stores and their addressing modes, and the addresses of thread-local variables.
 
-use rcc_asm::Inst as Asm;
 use rcc_asm::aarch64::{Extend, LR, SP, Shape, TPIDR_EL0, ZR, modifier, op};
+use rcc_asm::{Inst as Asm, NO_REG};
 use rcc_ir::{Access, AccessFlags, BinaryOp, Inst, Symbol, TlsModel, Type, Value};
 
+use super::peephole::VOLATILE;
 use super::select::{IN_ZERO, Selector};
-use super::{is_addend, is_offset, is_pair_offset, pseudo, shape_of, shaped};
+use super::{inst, is_addend, is_offset, is_pair_offset, pseudo, shape_of, shaped};
 use crate::machine::{Class, Constant, Operand, Role, VReg};
 use crate::select::{Base, In, operands, refer};
 
@@ -30,9 +31,13 @@ impl Selector<'_> {
             if ty.is_float() { [Shape::W, Shape::X][usize::from(ty.size() == 8)] } else { shape_of(ty) },
         );
         let (asm, source) = match self.func[value] {
-            Inst::Const(0) => (Asm { regs: [ZR, SP, ZR, ZR], ..as_integer }, None),
+            Inst::Const(0) => (inst(op::STR, Shape::of(as_integer.mods), ZR, NO_REG, NO_REG), None),
             Inst::Const(bits) if ty == Type::F32 => (as_integer, Some(self.int_reg(ty.unsigned(bits) as i64))),
-            Inst::WideConst(id) if self.func.wide_consts[id] == 0 && self.store_zero_pair(addr, offset) => return,
+            Inst::WideConst(id)
+                if self.func.wide_consts[id] == 0 && !access.is_volatile() && self.store_zero_pair(addr, offset) =>
+            {
+                return;
+            }
             _ if ty.is_int_or_ptr() => (as_integer, Some(self.reg(self.low_bits_source(value, ty)))),
             _ => (shaped(op::STR_F, shape_of(ty)), Some(self.reg(value))),
         };
@@ -56,6 +61,7 @@ impl Selector<'_> {
     #[inline]
     fn access(&mut self, mut asm: Asm, data: Option<Operand>, access: Access, addr: Value, offset: i32) {
         let size = access.ty.size().ilog2();
+        asm.imm = if access.is_volatile() { VOLATILE } else { 0 };
         let (base, mut offset) = self.base_and_offset(addr, offset, |offset| is_offset(offset, size));
         let mut sources = [In::Physical(SP), IN_ZERO];
         match base {

@@ -13,6 +13,7 @@ mod emit;
 mod frame;
 mod inline_asm;
 mod memory;
+mod peephole;
 mod select;
 
 use rcc_asm::aarch64::{FP, LR, SP, Shape};
