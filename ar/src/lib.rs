@@ -5,6 +5,7 @@ mod symbols;
 mod write;
 
 pub use read::{Archive, Member, is_archive};
+pub use symbols::defined_symbols;
 pub use write::{Attributes, Format, NewMember, WriteOptions, write_archive, write_to};
 
 #[derive(Debug, thiserror::Error)]

@@ -20,6 +20,7 @@ pub struct Member<'a> {
     /// `None` in a thin archive, whose members stay in their own files.
     pub data: Option<&'a [u8]>,
     header: ArchiveMember<'a>,
+    offset: u64,
 }
 
 impl<'a> Archive<'a> {
@@ -52,13 +53,19 @@ impl<'a> Archive<'a> {
 
     fn member(&self, header: ArchiveMember<'a>) -> Result<Member<'a>, Error> {
         let data = if header.is_thin() { None } else { Some(header.data(self.bytes)?) };
-        Ok(Member { data, header })
+        let offset = header.header().map_or(0, |raw| std::ptr::from_ref(raw).addr() - self.bytes.as_ptr().addr());
+        Ok(Member { data, header, offset: offset as u64 })
     }
 }
 
 impl<'a> Member<'a> {
     pub fn name(&self) -> &'a [u8] {
         self.header.name()
+    }
+
+    /// What `Archive::member_at` takes to find this member again.
+    pub fn offset(&self) -> u64 {
+        self.offset
     }
 
     pub fn size(&self) -> u64 {

@@ -6,6 +6,7 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use tempfile::TempPath;
 
@@ -41,12 +42,14 @@ pub struct Output {
     file: File,
     /// The temporary name and the final one; `None` for a device or pipe.
     rename: Option<(TempPath, PathBuf)>,
+    /// What `write_at` was given, if the file can only be written in order.
+    deferred: Mutex<Vec<u8>>,
 }
 
 impl Output {
     pub fn create(path: &Path, mode: Mode) -> io::Result<Output> {
         let Some(target) = replaceable_target(path) else {
-            return Ok(Output { file: File::create(path)?, rename: None });
+            return Ok(Output { file: File::create(path)?, rename: None, deferred: Mutex::default() });
         };
         let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         let mut options = File::options();
@@ -55,15 +58,32 @@ impl Output {
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, mode as u32);
         let temporary = tempfile::Builder::new().prefix(".rcc-").make_in(folder, |name| options.open(name))?;
         let (file, name) = temporary.into_parts();
-        Ok(Output { file, rename: Some((name, target)) })
+        Ok(Output { file, rename: Some((name, target)), deferred: Mutex::default() })
     }
 
-    /// The file, if it is a regular one, which can be written in any order.
-    pub fn regular_file(&self) -> Option<&File> {
-        self.rename.as_ref().map(|_| &self.file)
+    /// Sets the size of a file that `write_at` will fill. What is never written reads as zeros.
+    pub fn reserve(&mut self, size: u64) -> io::Result<()> {
+        if cfg!(unix) && self.rename.is_some() {
+            return self.file.set_len(size);
+        }
+        let deferred = self.deferred.get_mut().unwrap_or_else(PoisonError::into_inner);
+        deferred.try_reserve_exact(size as usize)?;
+        deferred.resize(size as usize, 0);
+        Ok(())
     }
 
-    pub fn commit(self) -> io::Result<()> {
+    /// Writes part of what was reserved. Threads may do this at once, in any order.
+    pub fn write_at(&self, offset: u64, bytes: &[u8]) -> io::Result<()> {
+        #[cfg(unix)]
+        if self.rename.is_some() {
+            return std::os::unix::fs::FileExt::write_all_at(&self.file, bytes, offset);
+        }
+        let mut deferred = self.deferred.lock().unwrap_or_else(PoisonError::into_inner);
+        deferred.get_mut(offset as usize..).unwrap_or_default().write_all(bytes)
+    }
+
+    pub fn commit(mut self) -> io::Result<()> {
+        self.file.write_all(self.deferred.get_mut().unwrap_or_else(PoisonError::into_inner))?;
         // Linux refuses to run a program that is still open for writing.
         drop(self.file);
         match self.rename {

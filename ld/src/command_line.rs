@@ -217,7 +217,6 @@ fn setter(name: &str) -> Option<Setter> {
         "I" | "dynamic-linker" => set!(|line, value| line.options.dynamic.interpreter = Some(value.into())),
         "h" | "soname" => set!(|line, value| line.options.dynamic.soname = Some(value.into())),
         "R" | "rpath" => set!(|line, value| line.options.dynamic.run_paths.push(value.into())),
-        "rpath-link" => set!(|line, value| line.options.dynamic.link_paths.push(value.into())),
         "version-script" => set!(|line, value| line.options.dynamic.version_scripts.push(value.into())),
         "dynamic-list" => set!(|line, value| line.options.dynamic.dynamic_lists.push(value.into())),
         "export-dynamic-symbol" => set!(|line, value| line.options.dynamic.exported_patterns.push(text(value)?)),
@@ -259,14 +258,12 @@ fn keyword(options: &mut Options, word: &str) -> Result<(), Error> {
     let dynamic = &mut options.dynamic;
     let (name, value) = word.split_once('=').unwrap_or((word, ""));
     match name {
-        "execstack" | "noexecstack" => options.executable_stack = name == "execstack",
+        "execstack" | "noexecstack" => options.executable_stack = Some(name == "execstack"),
         "relro" | "norelro" => options.no_relro = name == "norelro",
-        "separate-code" | "noseparate-code" => options.no_separate_code = name == "noseparate-code",
+        "separate-code" | "noseparate-code" => options.separate_code = name == "separate-code",
         "now" | "lazy" => dynamic.bind_now = name == "now",
-        "text" | "notext" | "textoff" => dynamic.allow_text_relocations = name != "text",
+        "text" | "notext" | "textoff" => dynamic.no_text_relocations = name == "text",
         "copyreloc" | "nocopyreloc" => dynamic.no_copy_relocations = name == "nocopyreloc",
-        "pack-relative-relocs" => dynamic.pack_relative_relocations = true,
-        "nopack-relative-relocs" => dynamic.pack_relative_relocations = false,
         "defs" => options.unresolved = Some(Unresolved::Error),
         "undefs" => options.unresolved = Some(Unresolved::Ignore),
         "muldefs" => options.allow_multiple_definition = true,
@@ -283,7 +280,13 @@ fn keyword(options: &mut Options, word: &str) -> Result<(), Error> {
         "initfirst" => dynamic.flags |= elf::DF_1_INITFIRST.0,
         "interpose" => dynamic.flags |= elf::DF_1_INTERPOSE.0,
         "global" => dynamic.flags |= elf::DF_1_GLOBAL.0,
-        "common-page-size" | "combreloc" | "nocombreloc" | "nostart-stop-gc" | "nokeep-text-section-prefix" => {}
+        "common-page-size"
+        | "pack-relative-relocs"
+        | "nopack-relative-relocs"
+        | "combreloc"
+        | "nocombreloc"
+        | "nostart-stop-gc"
+        | "nokeep-text-section-prefix" => {}
         _ => return Err(Error::new("unknown keyword")),
     }
     Ok(())

@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+/// Past this many, problems are only counted.
+pub const MAX_MESSAGES: usize = 50;
+
 /// Why a link failed. Each message may span lines, and has no `error:` prefix.
 #[derive(Debug)]
 pub struct Error {
@@ -12,6 +15,15 @@ impl Error {
     #[cold]
     pub fn new(message: impl Into<String>) -> Error {
         Error { messages: vec![message.into()] }
+    }
+
+    /// Fails with `messages`, if there are any.
+    pub(crate) fn from_all(mut messages: Vec<String>) -> Result<(), Error> {
+        if messages.len() > MAX_MESSAGES {
+            let more = messages.drain(MAX_MESSAGES..).count();
+            messages.push(format!("and {more} more"));
+        }
+        if messages.is_empty() { Ok(()) } else { Err(Error { messages }) }
     }
 }
 

@@ -1,14 +1,43 @@
 //! The linker.
+//!
+//! The modules here know no object format: input files, symbol resolution, lazy archive loading,
+//! garbage collection and scripts. `elf` builds on them to lay out and write ELF.
 
+mod archives;
 mod command_line;
+mod elf;
 mod error;
+mod files;
+mod gc;
+mod glob;
+mod names;
 pub mod options;
+mod script;
+mod symbols;
+mod workers;
 
 pub use command_line::CommandLine;
 pub use error::{Error, Report};
 pub use options::{Input, InputMode, Options, OutputKind, Source};
 
+/// Build systems choose their flags by finding "GNU" here.
+pub const VERSION: &str = concat!("rcc-ld ", env!("CARGO_PKG_VERSION"), " (compatible with GNU ld 2.40)\n");
+
 /// Links `options.inputs` and writes the output file, whole or not at all.
 pub fn link(options: &Options) -> Result<Report, Error> {
-    Err(Error::new(format!("cannot link {} inputs: this build has no output format", options.inputs.len())))
+    let announces = options.print_version || options.announce_version;
+    let mut report = Report::default();
+    if options.print_help {
+        report.printed.push_str(include_str!("help.txt"));
+    } else if !options.print_version && !(announces && options.inputs.is_empty()) {
+        let storage = files::Storage::default();
+        report = elf::link(options, &storage)?;
+        if options.leak_memory {
+            std::mem::forget(storage);
+        }
+    }
+    if announces {
+        report.printed.insert_str(0, VERSION);
+    }
+    Ok(report)
 }

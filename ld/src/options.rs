@@ -51,8 +51,10 @@ pub struct Options {
     /// Do not align segments to pages (`-n`); `writable_text` (`-N`) implies it.
     pub unaligned_segments: bool,
     pub writable_text: bool,
-    pub no_separate_code: bool,
-    pub executable_stack: bool,
+    /// Keep code out of the file pages that hold anything else.
+    pub separate_code: bool,
+    /// If not given, the stack is executable only when an object asks for that.
+    pub executable_stack: Option<bool>,
     pub stack_size: u64,
     pub no_relro: bool,
     /// Write the memory image with no headers (`--oformat binary`).
@@ -85,8 +87,6 @@ pub struct DynamicOptions {
     pub no_interpreter: bool,
     pub soname: Option<OsString>,
     pub run_paths: Vec<OsString>,
-    /// Where to find the libraries that shared inputs need (`-rpath-link`).
-    pub link_paths: Vec<OsString>,
     /// Write `DT_RPATH` in place of `DT_RUNPATH`.
     pub old_tags: bool,
     pub export_all: bool,
@@ -99,9 +99,8 @@ pub struct DynamicOptions {
     pub symbolic: Symbolic,
     pub hash_style: HashStyle,
     pub allow_shlib_undefined: Option<bool>,
-    pub allow_text_relocations: bool,
+    pub no_text_relocations: bool,
     pub no_copy_relocations: bool,
-    pub pack_relative_relocations: bool,
     pub bind_now: bool,
     /// Bits for `DT_FLAGS_1`.
     pub flags: u64,

@@ -1,0 +1,26 @@
+//! The stand-alone linker.
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use rcc_ld::{CommandLine, Error, Options, Report};
+
+fn main() -> ExitCode {
+    let (label, messages, status) = match run() {
+        Ok(report) => {
+            // The reader may have closed the pipe, which is no reason to fail.
+            _ = std::io::stdout().write_all(report.printed.as_bytes());
+            ("warning", report.warnings, ExitCode::SUCCESS)
+        }
+        Err(error) => ("error", error.messages, ExitCode::FAILURE),
+    };
+    for message in messages {
+        _ = writeln!(std::io::stderr(), "rcc-ld: {label}: {message}");
+    }
+    status
+}
+
+fn run() -> Result<Report, Error> {
+    let args = rcc_files::expand_response_files(std::env::args_os().skip(1)).map_err(|why| Error::new(why.to_string()))?;
+    rcc_ld::link(&Options { leak_memory: true, ..CommandLine::parse(args)? })
+}

@@ -1,0 +1,116 @@
+//! The reports that go with a link: the map, the use of memory regions, and the list of inputs for make.
+
+use std::path::Path;
+
+use rcc_files::Mode;
+
+use super::image::Image;
+use super::model::*;
+use super::write::cannot_write;
+use crate::Error;
+use crate::files::Storage;
+use crate::names::{Map, show};
+
+/// Writes the report files, and returns the reports that are for standard output.
+pub fn write_reports(image: Image<'_>, output: &Path, storage: &Storage) -> Result<String, Error> {
+    let options = image.link.options;
+    let write = |path: &Path, text: &[u8]| {
+        rcc_files::write_output(path, text, Mode::Data).map_err(|why| cannot_write(path, why))
+    };
+    let mut printed = String::new();
+    match options.map.as_deref() {
+        Some(path) if path == "-" => printed = link_map(image),
+        Some(path) => write(path, link_map(image).as_bytes())?,
+        None => {}
+    }
+    if options.print_memory_usage {
+        printed += &memory_usage(image);
+    }
+    if let Some(path) = &options.dependency_file {
+        write(path, &make_rule(output, storage))?;
+    }
+    Ok(printed)
+}
+
+fn link_map(image: Image<'_>) -> String {
+    let (link, layout) = (image.link, image.layout);
+    let mut symbols: Map<SectionId, Vec<(u64, &[u8])>> = Map::default();
+    let mut computed = Vec::new();
+    for id in link.symbols.ids() {
+        let definition = &link.symbols[id].data.definition;
+        let entry = (layout.address(definition, 0), link.symbols.name(id));
+        match definition.place {
+            Place::Section(section) => symbols.entry(section).or_default().push(entry),
+            Place::Computed { .. } => computed.push(entry),
+            _ => {}
+        }
+    }
+    let list = |text: &mut String, entries: &mut [(u64, &[u8])]| {
+        entries.sort_unstable();
+        text.extend(entries.iter().map(|(address, name)| format!("{:16}{address:#018x}{:16}{}\n", "", "", show(name))));
+    };
+
+    let mut text = String::new();
+    if !link.script.regions.is_empty() {
+        text += &format!("{}\n", memory_usage(image));
+    }
+    text += "Linker script and memory map\n";
+    for (output, placed) in image.plan.outputs.iter().zip(&layout.outputs).filter(|entry| entry.1.size > 0) {
+        let loaded_at =
+            (placed.load_address != placed.address).then(|| format!(" load address {:#018x}", placed.load_address));
+        text += &format!(
+            "\n{:<15} {:#018x} {:#10x}{}\n",
+            show(output.name),
+            placed.address,
+            placed.size,
+            loaded_at.unwrap_or_default()
+        );
+        for id in output.sections().filter(|&id| layout.section_size(link, id) > 0) {
+            let section = link.section(id);
+            let origin =
+                link.objects.get(section.file as usize).map_or("<linker>".into(), |object| object.origin.to_string());
+            text += &format!(
+                " {:<14} {:#018x} {:#10x} {origin}\n",
+                show(section.name),
+                layout.section_address(id),
+                layout.section_size(link, id)
+            );
+            list(&mut text, symbols.get_mut(&id).map_or(&mut [], |entries| entries));
+        }
+    }
+    text += "\nSymbols defined by the linker\n";
+    list(&mut text, &mut computed);
+    text
+}
+
+fn memory_usage(image: Image<'_>) -> String {
+    let mut text = String::from("Memory region         Used Size  Region Size  %age Used\n");
+    for (region, used) in image
+        .link
+        .script
+        .regions
+        .iter()
+        .zip(&image.layout.regions)
+        .filter_map(|(region, used)| Some((region, (*used)?)))
+    {
+        let size = used.next.wrapping_sub(used.origin);
+        let share = 100.0 * size as f64 / used.length.max(1) as f64;
+        text += &format!("{:>16}: {size:>11} B {:>10} B {share:>9.2}%\n", region.name, used.length);
+    }
+    text
+}
+
+fn make_rule(output: &Path, storage: &Storage) -> Vec<u8> {
+    let escape = |path: &Path| -> Vec<u8> {
+        let escape_byte = |&byte: &u8| match byte {
+            b' ' | b'\t' | b'#' => vec![b'\\', byte],
+            b'$' => b"$$".to_vec(),
+            _ => vec![byte],
+        };
+        path.as_os_str().as_encoded_bytes().iter().flat_map(escape_byte).collect()
+    };
+    let inputs: Vec<Vec<u8>> = storage.opened().iter().map(|path| escape(path)).collect();
+    let prerequisites = inputs.iter().flat_map(|input| [b" \\\n  ", &input[..]].concat());
+    let empty_rules = inputs.iter().flat_map(|input| [b"\n", &input[..], b":\n"].concat());
+    escape(output).into_iter().chain(*b":").chain(prerequisites).chain(*b"\n").chain(empty_rules).collect()
+}
