@@ -12,6 +12,7 @@ use crate::frame::Frame;
 use crate::inline_asm::{AsmArgument, template};
 use crate::isa::Isa;
 use crate::machine::{Class, Constant, Kind, Location, MInst, Machine, Move, NO_FIELD, Operand};
+use crate::shrink_wrap::Framing;
 use crate::{Error, Flow, Options};
 
 /// The most instructions, moves and restores that are copied to save a jump.
@@ -48,7 +49,8 @@ pub struct Buffers {
     forward: Vec<Block>,
     /// The blocks that are written, in order.
     layout: Vec<Block>,
-    stubs: Vec<(Label, Edge)>,
+    /// Each with whether its edge leaves a block that has no frame.
+    stubs: Vec<(Label, Edge, bool)>,
 }
 
 struct Writer<'a> {
@@ -91,7 +93,7 @@ fn label_of(block: Block) -> Label {
 
 impl Writer<'_> {
     fn skip_empty_blocks(&mut self) {
-        let Buffers { forward, layout, .. } = self.buffers;
+        let mut forward = std::mem::take(&mut self.buffers.forward);
         forward.clear();
         forward.extend(self.func.blocks.keys());
         // In postorder a target is settled before its source, unless the edge goes back.
@@ -99,14 +101,40 @@ impl Writer<'_> {
             let mut insts =
                 self.machine.block_insts(block).iter().filter(|inst| inst.kind != Kind::Nothing || inst.move_count > 0);
             if let Some(&MInst { kind: Kind::Jump(edge), move_count: 0, .. }) = insts.next()
-                && self.machine.moves_on(edge).is_empty()
+                && self.is_plain(edge, self.is_bare(block))
             {
-                let target = follow(forward, self.func.edges[edge].target);
+                let target = follow(&forward, self.func.edges[edge].target);
                 forward[block.index()] = target;
             }
         }
-        layout.clear();
-        layout.extend(self.func.order.iter().filter(|&&block| forward[block.index()] == block));
+        self.buffers.layout.clear();
+        self.buffers.layout.extend(self.func.order.iter().filter(|&&block| forward[block.index()] == block));
+        self.buffers.forward = forward;
+    }
+
+    /// Whether the block is written without the frame.
+    #[inline]
+    fn is_bare(&self, block: Block) -> bool {
+        self.machine.framing.get(block.index()) == Some(&Framing::Without)
+    }
+
+    /// Whether nothing has to happen on the edge.
+    #[inline]
+    fn is_plain(&self, edge: Edge, from_bare: bool) -> bool {
+        self.machine.moves_on(edge).is_empty() && from_bare == self.is_bare(self.func.edges[edge].target)
+    }
+
+    /// Starts code that runs with or without the frame, whatever the code before it did.
+    #[inline]
+    fn set_bare<I: Isa>(&mut self, bare: bool) {
+        let frame = self.emitter.frame;
+        if frame.absent.replace(bare) == bare {
+            return;
+        }
+        self.emitter.cfi(Cfi::DefCfaOffset(if bare { I::ENTRY_CFA_OFFSET } else { frame.size as i64 }));
+        for &(reg, offset) in &frame.saves {
+            self.emitter.cfi(if bare { Cfi::Restore(reg) } else { Cfi::Offset(reg, offset) });
+        }
     }
 
     fn destination(&self, edge: Edge) -> Block {
@@ -121,7 +149,9 @@ impl Writer<'_> {
         if options.unwind_tables {
             self.emitter.stream.describe_frame();
         }
-        if !self.func.flags.contains(FunctionFlags::NAKED) {
+        let starts_bare = self.is_bare(self.func.entry());
+        self.emitter.frame.absent.set(starts_bare);
+        if !starts_bare && !self.func.flags.contains(FunctionFlags::NAKED) {
             I::prologue(&mut self.emitter);
         }
         let label_symbols = self.label_symbols();
@@ -140,11 +170,12 @@ impl Writer<'_> {
                 self.emitter.stream.align(I::LOOP_ALIGN, 10);
             }
             bind(self.emitter.stream, label_of(block));
+            self.set_bare::<I>(self.is_bare(block));
             self.block::<I>(block);
         }
         for &(table, switch) in &self.machine.tables {
             let Inst::Switch { cases, edges, .. } = self.func[switch] else { unreachable!("a table is a switch's") };
-            let labels: Vec<Label> = edges.iter().map(|edge| self.entry_label(edge)).collect();
+            let labels: Vec<Label> = edges.iter().map(|edge| self.entry_label(edge, false)).collect();
             let mut entries = Vec::new();
             for case in &self.func.switches[cases] {
                 entries.resize(case.low as usize, labels[0]);
@@ -153,8 +184,9 @@ impl Writer<'_> {
             self.emitter.stream.jump_table(table, entries);
         }
         self.next = None;
-        while let Some((label, edge)) = self.buffers.stubs.pop() {
+        while let Some((label, edge, bare)) = self.buffers.stubs.pop() {
             bind(self.emitter.stream, label);
+            self.set_bare::<I>(bare);
             self.follow_edge::<I>(edge);
         }
     }
@@ -169,7 +201,7 @@ impl Writer<'_> {
         let edges = terminators.find(|inst| matches!(inst, Inst::IndirectJump { .. })).map(|inst| inst.edges());
         let place = |(index, symbol): (usize, &rcc_ir::Symbol)| {
             (
-                edges.map_or(label_of(func.entry()), |edges| self.entry_label(edges.get(index))),
+                edges.map_or(label_of(func.entry()), |edges| self.entry_label(edges.get(index), false)),
                 SymbolId(symbol.as_u32()),
             )
         };
@@ -235,6 +267,9 @@ impl Writer<'_> {
         if self.func.flags.contains(FunctionFlags::NAKED) {
             return self.emitter.push(I::trap());
         }
+        if self.emitter.frame.absent.get() {
+            return self.emitter.push(exit);
+        }
         let has_frame = self.emitter.frame.size as i64 > I::ENTRY_CFA_OFFSET;
         let is_followed =
             has_frame && (self.next.is_some() || !self.buffers.stubs.is_empty() || !self.machine.tables.is_empty());
@@ -249,18 +284,18 @@ impl Writer<'_> {
     }
 
     /// The label that leads along `edge`: its destination's, or that of a stub with its moves.
-    fn entry_label(&mut self, edge: Edge) -> Label {
-        if self.machine.moves_on(edge).is_empty() {
+    fn entry_label(&mut self, edge: Edge, from_bare: bool) -> Label {
+        if self.is_plain(edge, from_bare) {
             return label_of(self.destination(edge));
         }
         let label = self.emitter.stream.new_label();
-        self.buffers.stubs.push((label, edge));
+        self.buffers.stubs.push((label, edge, from_bare));
         label
     }
 
     #[inline]
     fn branch(&mut self, asm: Asm, edge: Edge) {
-        let reference = Reference::Label(self.entry_label(edge));
+        let reference = Reference::Label(self.entry_label(edge, self.emitter.frame.absent.get()));
         self.emitter.push(Asm { reference, ..asm });
     }
 
@@ -270,8 +305,10 @@ impl Writer<'_> {
             |edge: Edge| if self.emitter.options.optimize { self.flow.frequencies.probability(edge) } else { 0.5 };
         // The expected number of jumps taken if the branch takes `by_branch`.
         let cost = |by_branch: Edge, in_line: Edge| {
-            let (through_stub, falls) =
-                (!self.machine.moves_on(by_branch).is_empty(), Some(self.destination(in_line)) == self.next);
+            let (through_stub, falls) = (
+                !self.is_plain(by_branch, self.emitter.frame.absent.get()),
+                Some(self.destination(in_line)) == self.next,
+            );
             likelihood(by_branch) * if through_stub { 2.1 } else { 1.0 }
                 + likelihood(in_line) * if falls { 0.0 } else { 1.2 }
         };
@@ -288,12 +325,20 @@ impl Writer<'_> {
 
     fn follow_edge<I: Isa>(&mut self, edge: Edge) {
         self.emitter.flags_live = false;
+        let (target, frame) = (self.func.edges[edge].target, self.emitter.frame);
+        if frame.absent.get() && !self.machine.runs_without_frame(target) {
+            frame.absent.set(false);
+            I::prologue(&mut self.emitter);
+        }
         self.moves::<I>(self.machine.moves_on(edge));
+        if frame.absent.get() && !self.is_bare(target) {
+            return self.block::<I>(target);
+        }
         let target = self.destination(edge);
         if Some(target) == self.next {
             return;
         }
-        if self.is_worth_copying(target) {
+        if self.is_worth_copying(target) && self.is_bare(target) == frame.absent.get() {
             self.block::<I>(target)
         } else {
             self.emitter.push(I::jump(label_of(target)))

@@ -9,6 +9,8 @@
 //! stack arguments that go out       <- the stack pointer
 //! ```
 
+use std::cell::Cell;
+
 use cranelift_entity::EntityRef;
 use rcc_asm::Reg;
 use rcc_ir::{Function, Slot};
@@ -53,6 +55,8 @@ pub struct Frame {
     pub size: u64,
     /// A multiple of 16. What `alloca` gives starts this far above the stack pointer.
     pub outgoing_size: u64,
+    /// Set while code that runs before the prologue is written.
+    pub absent: Cell<bool>,
     /// From the CFA.
     offsets: Vec<i64>,
     outgoing: Option<Slot>,
@@ -112,6 +116,7 @@ impl Frame {
     /// The base register and offset of a slot.
     #[inline]
     pub fn address(&self, slot: Slot) -> (Reg, i64) {
+        assert!(!self.absent.get(), "a slot is used before the prologue");
         let (stack_pointer, frame_pointer) = self.pointers;
         match self.offsets[slot.index()] {
             _ if Some(slot) == self.outgoing => (stack_pointer, 0),

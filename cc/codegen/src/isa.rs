@@ -104,7 +104,8 @@ pub trait Emit: Sized {
     /// Places the saved registers: fills `saves`, `saved_size` and `frame_pointer_offset`.
     fn plan_saves(frame: &mut Frame);
 
-    /// Leaves every argument register as it was. It probes the pages of a large frame in order.
+    /// Leaves every argument register as it was and, for a frame under 2,000 bytes, every other
+    /// allocatable one too. It probes the pages of a large frame in order.
     fn prologue(emitter: &mut Emitter);
 
     /// Undoes the prologue. It leaves the argument and result registers and `tail_call_target` alone.

@@ -14,6 +14,7 @@ mod machine;
 mod module;
 mod regalloc;
 mod select;
+mod shrink_wrap;
 
 mod aarch64;
 mod riscv;
@@ -121,6 +122,7 @@ struct Backend<I> {
     selection: select::Buffers,
     machine: machine::Machine,
     local_allocator: regalloc::LocalAllocator,
+    global_allocator: regalloc::GlobalAllocator,
     frame: frame::Frame,
     emission: emit::Buffers,
     isa: PhantomData<fn() -> I>,
@@ -135,6 +137,7 @@ impl<I: Isa> Backend<I> {
             selection: Default::default(),
             machine: Default::default(),
             local_allocator: Default::default(),
+            global_allocator: Default::default(),
             frame: Default::default(),
             emission: Default::default(),
             isa: PhantomData,
@@ -154,8 +157,12 @@ impl<I: Isa> CodeGenerator for Backend<I> {
         layout::order_blocks(func, flow, optimize);
         stream.begin(SymbolId(func.symbol.as_u32()), func.blocks.len() as u32);
         select::run::<I>(func, options, lowered, flow, &mut self.selection, machine, stream)?;
-        self.local_allocator.run::<I>(func, machine)?;
+        if !optimize || self.global_allocator.run::<I>(func, flow, machine).is_err() {
+            machine.framing.clear();
+            self.local_allocator.run::<I>(func, machine)?;
+        }
         frame.lay_out::<I>(func, lowered, machine)?;
+        shrink_wrap::confirm::<I>(func, machine, frame);
         emit::run::<I>(func, options, flow, machine, frame, &mut self.emission, stream)
     }
 }

@@ -11,6 +11,7 @@ use rcc_asm::{FIRST_FLOAT_REG, Inst as Asm, Label, NO_REG, Reg};
 use rcc_ir::{Block, Edge, Function, Loc, Reach, Slot, Symbol, Type, Value};
 
 use crate::inline_asm::AsmStatement;
+use crate::shrink_wrap::Framing;
 
 #[derive(Default)]
 pub struct Machine {
@@ -29,6 +30,8 @@ pub struct Machine {
     pub tables: Vec<(Label, Value)>,
     /// Whether each slot is referred to. The others get no room.
     pub slot_used: Vec<bool>,
+    /// For each block. Empty if the frame is made at the entry.
+    pub framing: Vec<Framing>,
     /// The registers that the function may write.
     pub used: RegSet,
     pub has_calls: bool,
@@ -51,6 +54,7 @@ impl Machine {
         self.moves.clear();
         self.asms.clear();
         self.tables.clear();
+        self.framing.clear();
         self.slot_used.clear();
         self.slot_used.resize(func.slots.len(), false);
         self.used = RegSet::EMPTY;
@@ -80,6 +84,12 @@ impl Machine {
     #[inline]
     pub fn moves_on(&self, edge: Edge) -> &[Move] {
         &self.moves[indices(&self.edges[edge.index()].moves)]
+    }
+
+    /// Whether the block may run before the prologue has.
+    #[inline]
+    pub fn runs_without_frame(&self, block: Block) -> bool {
+        self.framing.get(block.index()).is_some_and(|&framing| framing != Framing::With)
     }
 
     /// Makes a slot for a register of this class.
@@ -189,6 +199,8 @@ pub struct MInst {
     pub loc: Loc,
     /// It destroys the caller-saved registers.
     pub is_call: bool,
+    /// To be set on a pseudo-instruction that uses a slot.
+    pub uses_frame: bool,
     /// The flags hold something just before it.
     pub flags_live: bool,
     /// Its `Role::Initial` operand and the read after it may be exchanged.

@@ -1,11 +1,13 @@
 //! Register allocation. Both allocators leave the same thing in the [`Machine`]: a register in each
 //! operand, and moves before instructions and on edges.
 
+mod global;
 mod local;
 mod moves;
 
 use rcc_ir::Loc;
 
+pub use self::global::GlobalAllocator;
 pub use self::local::LocalAllocator;
 use crate::Error;
 use crate::isa::Isa;

@@ -404,6 +404,7 @@ impl<I: Select> Selector<'_, I> {
             kind,
             loc: self.loc,
             is_call: false,
+            uses_frame: false,
             flags_live: self.flags_live,
             commutes: false,
             prefers_reuse: false,
