@@ -27,6 +27,11 @@ pub trait Convention: Clone {
     /// The bytes of stack that the parameters so far take.
     fn stack_size(&self) -> u64;
 
+    /// The alignment that they need, if it is more than the stack's.
+    fn stack_align(&self) -> u32 {
+        0
+    }
+
     /// A further constant argument, for a call that may be variadic.
     fn variadic_marker(&self) -> Option<(Reg, i64)> {
         None

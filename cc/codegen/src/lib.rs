@@ -18,6 +18,7 @@ mod shrink_wrap;
 
 mod aarch64;
 mod riscv;
+mod x86_64;
 
 use std::marker::PhantomData;
 
@@ -88,7 +89,7 @@ pub fn code_generator(options: &Options) -> Box<dyn CodeGenerator> {
     match options.target.arch {
         Arch::Riscv64 => Backend::<riscv::Riscv>::boxed(options),
 
-        Arch::X86_64 => Backend::<riscv::Riscv>::boxed(options),
+        Arch::X86_64 => Backend::<x86_64::X86_64>::boxed(options),
 
         Arch::Aarch64 => Backend::<aarch64::Aarch64>::boxed(options),
     }

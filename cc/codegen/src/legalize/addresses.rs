@@ -50,16 +50,24 @@ pub fn aligned_slot(builder: &mut Builder, size: u64, align: u32) -> Value {
     align_up(builder, room, align)
 }
 
+/// Adds an `Alloca` of nothing at the entry, which serves to align the stack pointer.
+pub fn empty_alloca(func: &mut Function) -> Value {
+    let first = func.first(func.entry()).expect("the entry block has a terminator");
+    let mut builder = Builder::before(func, first);
+    let size = builder.constant(Type::I64, 0);
+    builder.push(Inst::Alloca { size, align_log2: 0 }, Type::Ptr)
+}
+
 /// Moves the stack pointer down. The new memory lies just above the outgoing arguments.
-pub fn expand_alloca(func: &mut Function, alloca: Value, outgoing_size: u64) {
+pub fn expand_alloca(func: &mut Function, alloca: Value, outgoing_size: u64, outgoing_align: u32) {
     let Inst::Alloca { size, align_log2 } = func[alloca] else { unreachable!("not an alloca") };
-    let outgoing_size = outgoing_size.next_multiple_of(STACK_ALIGN.into()) as i64;
+    let outgoing_size = outgoing_size as i64;
     let mut builder = Builder::before(func, alloca);
     let bottom = builder.push(Inst::StackSave, Type::Ptr);
     let top = builder.offset(bottom, outgoing_size);
     let top = builder.convert(UnaryOp::Bitcast, Type::I64, top);
     let start = builder.binary(BinaryOp::Sub, top, size);
-    let start = builder.binary_imm(BinaryOp::And, start, -(1_i64 << align_log2).max(STACK_ALIGN.into()));
+    let start = builder.binary_imm(BinaryOp::And, start, -(1_i64 << align_log2).max(outgoing_align.into()));
     let memory = builder.convert(UnaryOp::Bitcast, Type::Ptr, start);
     let bottom = builder.offset(memory, -outgoing_size);
     builder.push(Inst::StackRestore(bottom), Type::Void);

@@ -260,6 +260,7 @@ impl<I: Isa> Legalizer<'_, I> {
         }
         if convention.stack_size() > 0 {
             self.lowered.outgoing_size = self.lowered.outgoing_size.max(convention.stack_size());
+            self.outgoing_align = self.outgoing_align.max(convention.stack_align());
             self.builder.func.calls[id].flags.remove(CallFlags::MAY_TAIL_CALL);
         }
 

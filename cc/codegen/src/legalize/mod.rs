@@ -19,6 +19,7 @@ use cranelift_entity::EntityRef;
 use rcc_asm::Reg;
 use rcc_ir::{Builder, CallId, Function, Inst, Slot, Type, Value};
 
+use crate::frame::STACK_ALIGN;
 use crate::inline_asm::match_register_files;
 use crate::isa::Isa;
 use crate::machine::indices;
@@ -65,6 +66,7 @@ struct Legalizer<'a, I: Isa> {
     first_new_value: Value,
     /// They are expanded last, when the size of the outgoing arguments is known.
     allocas: Vec<Value>,
+    outgoing_align: u32,
     saw_wide: bool,
     replaced: bool,
 }
@@ -84,6 +86,7 @@ pub fn run<I: Isa>(func: &mut Function, options: &Options, lowered: &mut Lowered
         entry,
         first_new_value,
         allocas: Vec::new(),
+        outgoing_align: STACK_ALIGN,
         saw_wide: false,
         replaced,
     };
@@ -101,8 +104,14 @@ pub fn run<I: Isa>(func: &mut Function, options: &Options, lowered: &mut Lowered
         }
         index += 1;
     }
-    let Legalizer { allocas, saw_wide, replaced, .. } = legalizer;
-    allocas.into_iter().for_each(|alloca| addresses::expand_alloca(func, alloca, lowered.outgoing_size));
+    let Legalizer { mut allocas, outgoing_align, saw_wide, replaced, .. } = legalizer;
+    if outgoing_align > STACK_ALIGN {
+        allocas.push(addresses::empty_alloca(func));
+    }
+    lowered.outgoing_size = lowered.outgoing_size.next_multiple_of(outgoing_align.into());
+    allocas
+        .into_iter()
+        .for_each(|alloca| addresses::expand_alloca(func, alloca, lowered.outgoing_size, outgoing_align));
     if saw_wide
         || func.blocks.values().any(|block| block.params.iter().any(|&param| wide::is_split::<I>(func.ty(param))))
     {

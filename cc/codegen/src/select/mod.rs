@@ -205,11 +205,18 @@ impl<I: Select> Selector<'_, I> {
         self.func.block_of(value) == Some(self.block)
     }
 
+    /// Whether at most two instructions, both pure, lie between `value` and the current one.
+    pub fn is_just_before(&self, value: Value) -> bool {
+        let earlier = std::iter::successors(self.func.prev(self.current), |&at| self.func.prev(at));
+        earlier.take(3).take_while(|&at| self.func[at].is_pure()).any(|at| at == value)
+    }
+
     /// Whether to fold `value` into an instruction that does its work for free. It may have other
     /// uses, in the hope that they fold it too; but it stays out of a loop that it was hoisted from.
     #[inline]
     pub fn is_absorbable(&self, value: Value) -> bool {
-        let is_as_frequent = |block: Block| self.flow.frequencies.block(block) >= self.flow.frequencies.block(self.block);
+        let is_as_frequent =
+            |block: Block| self.flow.frequencies.block(block) >= self.flow.frequencies.block(self.block);
         !self.is_wanted(value)
             && (self.is_local(value) || self.options.optimize && self.func.block_of(value).is_some_and(is_as_frequent))
     }
