@@ -8,7 +8,7 @@ pub mod constraints;
 pub mod template;
 
 use rcc_asm::Reg;
-use rcc_ir::{AsmBinding, AsmId, Builder, Inst, Symbol, Type, UnaryOp, Value};
+use rcc_ir::{AsmBinding, AsmId, Builder, Function, Inst, Symbol, Type, UnaryOp, Value};
 
 pub use self::constraints::AsmConstraint;
 use crate::isa::Isa;
@@ -30,13 +30,18 @@ pub struct AsmStatement {
     pub arguments: Vec<AsmArgument>,
 }
 
+/// The `Output`s of the asm `inst`, and the instruction that follows them.
+pub fn outputs_of(func: &Function, inst: Value) -> (Vec<Value>, Value) {
+    let following = std::iter::successors(func.next(inst), |&value| func.next(value));
+    let outputs: Vec<Value> = following.take_while(|&value| matches!(func[value], Inst::Output { .. })).collect();
+    let after = func.next(outputs.last().copied().unwrap_or(inst));
+    (outputs, after.expect("a terminator follows"))
+}
+
 /// Gives each register operand a type of the register file that its constraint names, as for a
 /// float in `r`. The cursor is at the asm.
 pub fn match_register_files<I: Isa>(builder: &mut Builder, inst: Value, id: AsmId) -> Result<(), String> {
-    let following = std::iter::successors(builder.func.next(inst), |&value| builder.func.next(value));
-    let outputs: Vec<Value> =
-        following.take_while(|&value| matches!(builder.func[value], Inst::Output { .. })).collect();
-    let after = builder.func.next(outputs.last().copied().unwrap_or(inst));
+    let (outputs, after) = outputs_of(builder.func, inst);
     for index in 0..builder.func.asms[id].operands.len() {
         let asm = &builder.func.asms[id];
         let (ty, binding) = (asm.operands[index].ty, asm.operands[index].binding);
@@ -81,7 +86,7 @@ pub fn match_register_files<I: Isa>(builder: &mut Builder, inst: Value, id: AsmI
                     Builder::before(builder.func, output).push(Inst::Output { of: inst, index: index as u32 }, carrier);
                 builder.func.remove(output);
                 builder.func[output] = Inst::Unary { op: UnaryOp::Bitcast, arg };
-                builder.func.insert(output, builder.current_block().expect("the asm is in a block"), after);
+                builder.func.insert(output, builder.current_block().expect("the asm is in a block"), Some(after));
             }
         }
     }

@@ -9,7 +9,7 @@ use rcc_ir::{AsmBinding, AsmId, AsmOperand, Builder, InlineAsm, Inst, Type, Unar
 use super::x87::STACK_TOP;
 use super::{X86_64, fits_32_bits, reference};
 use crate::inline_asm::constraints::operand_reference;
-use crate::inline_asm::{AsmArgument, AsmConstraint};
+use crate::inline_asm::{AsmArgument, AsmConstraint, outputs_of};
 use crate::isa::AsmSyntax;
 
 /// Stands for the flags and the like, which the compiler keeps nothing in across an asm.
@@ -112,7 +112,10 @@ pub fn simplify_constraints(builder: &mut Builder, inst: Value, id: AsmId) {
             choose_old_register(asm, index);
         }
     }
-    if asm.operands.iter().any(|operand| matches!(letters(operand), "t" | "u" | "f")) {
+    if let Some(index) = asm.operands.iter().position(|operand| operand.ty == Type::I128 && letters(operand) == "A") {
+        split_pair(builder, inst, id, index);
+    }
+    if builder.func.asms[id].operands.iter().any(|operand| matches!(letters(operand), "t" | "u" | "f")) {
         use_x87_stack(builder, inst, id);
     }
 }
@@ -132,6 +135,35 @@ fn choose_old_register(asm: &mut InlineAsm, index: usize) {
     {
         asm.operands[index].constraint = asm.operands[index].constraint.replace(['Q', 'R'], letter).into();
     }
+}
+
+/// Makes an operand in `rdx:rax` its low half, and adds one for its high half.
+fn split_pair(builder: &mut Builder, inst: Value, id: AsmId, index: usize) {
+    let whole = builder.func.asms[id].operands[index].clone();
+    let [low, high] = [(false, "a"), (true, "d")].map(|(high, letter)| {
+        let mut half =
+            AsmOperand { constraint: whole.constraint.replace('A', letter).into(), ty: Type::I64, ..whole.clone() };
+        if let Some(value) = half.binding.value_mut() {
+            *value = builder.push(Inst::Half { of: *value, high }, Type::I64);
+        }
+        half
+    });
+    let operands = &mut builder.func.asms[id].operands;
+    let indices = [index as u32, operands.len() as u32];
+    operands[index] = low;
+    operands.push(high);
+    let (results, after) = outputs_of(builder.func, inst);
+    if let Some(result) =
+        results.into_iter().find(|&result| builder.func[result] == Inst::Output { of: inst, index: indices[0] })
+    {
+        let [low, high] = indices
+            .map(|index| Builder::before(builder.func, result).push(Inst::Output { of: inst, index }, Type::I64));
+        builder.func.remove(result);
+        builder.func[result] = Inst::Pair { low, high };
+        builder.func.insert(result, builder.current_block().expect("the asm is in a block"), Some(after));
+    }
+    // Another operand may be a pair too.
+    simplify_constraints(builder, inst, id);
 }
 
 /// Pushes the x87 inputs ahead of the asm, and pops its outputs after it. By gcc's rules the asm itself
@@ -179,10 +211,7 @@ fn use_x87_stack(builder: &mut Builder, inst: Value, id: AsmId) {
         (operand.constraint, operand.ty, operand.binding) = (constraint.into(), Type::F80, binding);
     }
 
-    let following = std::iter::successors(builder.func.next(inst), |&value| builder.func.next(value));
-    let results: Vec<Value> =
-        following.take_while(|&value| matches!(builder.func[value], Inst::Output { .. })).collect();
-    let after = builder.func.next(results.last().copied().unwrap_or(inst)).expect("a terminator follows");
+    let (results, after) = outputs_of(builder.func, inst);
     let mut popping = Builder::before(builder.func, after);
     for output in outputs.into_iter().map(Some).chain(std::iter::repeat_n(None, left_over)) {
         let top = popping.push(Inst::Native { op: STACK_TOP, arg: None }, Type::F80);
