@@ -39,6 +39,7 @@ macro_rules! known_names {
 known_names! {
     EMPTY = "",
     MAIN = "main",
+    VA_LIST_TAG = "__va_list_tag",
     DEFINED = "defined",
     VA_ARGS = "__VA_ARGS__",
     VA_OPT = "__VA_OPT__",

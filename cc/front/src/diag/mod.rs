@@ -106,6 +106,10 @@ impl<'a> Report<'a> {
         self.edit(|diagnostic| diagnostic.hints.push(text.to_string()))
     }
 
+    pub fn will_show(&self) -> bool {
+        self.diagnostic.is_some()
+    }
+
     /// Withdraws the diagnostic if `condition` holds.
     pub fn unless(mut self, condition: bool) -> Self {
         self.diagnostic.take_if(|_| condition);

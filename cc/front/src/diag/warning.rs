@@ -44,6 +44,7 @@ warnings! {
     PointerToIntCast = "pointer-to-int-cast" in Default,
     Pragmas = "pragmas" in Default,
     ReturnLocalAddr = "return-local-addr" in Default,
+    ReturnMismatch = "return-mismatch" in Default,
     ShiftCountNegative = "shift-count-negative" in Default,
     ShiftCountOverflow = "shift-count-overflow" in Default,
     SizeofArrayArgument = "sizeof-array-argument" in Default,

@@ -108,7 +108,7 @@ impl Lower<'_> {
         ir::AsmOperand {
             constraint: operand.constraint.as_str().into(),
             name: None,
-            register: register.map(|name| self.names.text(name).trim_matches('"').into()),
+            register: register.map(|name| name.as_str().into()),
             ty: self.scalar(ty).unwrap_or(ir::Type::Void),
             binding,
         }

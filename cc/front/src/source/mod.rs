@@ -106,6 +106,12 @@ impl Sources {
         Some(Position { file, line, column: offset - line_start + 1 })
     }
 
+    /// The text of the file in which a token is spelled, up to the token.
+    pub fn text_before(&self, loc: Loc) -> &[u8] {
+        self.inclusion_at(self.spelling_site(loc))
+            .map_or(&[], |(inclusion, offset)| &inclusion.file.text()[..offset as usize])
+    }
+
     /// Whether the token is spelled in a system header, as is one from the body of a system macro.
     pub fn is_system(&self, loc: Loc) -> bool {
         self.inclusion_at(self.spelling_site(loc)).is_some_and(|(inclusion, offset)| inclusion.is_system(offset))

@@ -112,13 +112,10 @@ impl<T> Copy for List<T> {}
 impl<T> List<T> {
     /// Adds `items` to `array` and returns their place.
     #[inline]
-    pub(crate) fn append(array: &mut Vec<T>, items: &[T]) -> Self
-    where
-        T: Copy,
-    {
+    pub(crate) fn collect(array: &mut Vec<T>, items: impl IntoIterator<Item = T>) -> Self {
         let start = array.len() as u32;
-        array.extend_from_slice(items);
-        List { start, len: items.len() as u32, element: std::marker::PhantomData }
+        array.extend(items);
+        List { start, len: array.len() as u32 - start, element: std::marker::PhantomData }
     }
 }
 
@@ -215,7 +212,23 @@ pub struct Local {
     pub align: u32,
     pub flags: LocalFlags,
     /// `register int x asm("rax")`: the name of the register to use when the local is an operand of an `asm`.
-    pub register: Option<Name>,
+    pub register: Option<RegisterName>,
+}
+
+/// The name of a machine register, kept in place because all are short.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct RegisterName([u8; 6]);
+
+impl RegisterName {
+    pub(crate) fn new(text: &str) -> Option<RegisterName> {
+        let (text, mut name) = (text.trim_start_matches('%'), RegisterName::default());
+        name.0.get_mut(..text.len()).filter(|_| !text.is_empty())?.copy_from_slice(text.as_bytes());
+        Some(name)
+    }
+
+    pub fn as_str(&self) -> &str {
+        std::str::from_utf8(&self.0).unwrap_or_default().trim_end_matches('\0')
+    }
 }
 
 bitflags! {

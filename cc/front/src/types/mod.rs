@@ -148,6 +148,11 @@ impl Type {
         Type::from_index(kind as u32)
     }
 
+    /// The unsigned type that goes with a basic signed one.
+    pub(crate) const fn unsigned_sibling(self) -> Type {
+        Type(self.0 + (1 << 4))
+    }
+
     const fn from_index(index: u32) -> Type {
         Type(index << 4)
     }
