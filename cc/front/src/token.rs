@@ -15,7 +15,7 @@ pub struct Token {
 }
 
 /// Where the parser gets its tokens: the preprocessor itself, or a channel from its thread.
-pub trait TokenSource {
+pub trait TokenSource: Send {
     /// Appends the next batch, of at least one token. After the end, each call appends a `Tk::Eof`.
     fn refill(&mut self, tokens: &mut Vec<Token>);
 }

@@ -10,6 +10,7 @@ use crate::lang::Standard;
 use crate::messages;
 use crate::name::Name;
 use crate::source::{Loc, Span};
+use crate::stack::Stack;
 use crate::token::{Tk, Token};
 use crate::types::Type;
 
@@ -17,6 +18,9 @@ use crate::types::Type;
 pub const MAX_NESTING: u32 = 10_000;
 /// How many operators one statement may have, and how many links a chain of `else if`.
 pub const MAX_CHAIN: u32 = 1_000_000;
+
+/// Nesting below this depth needs no look at the limit or at the stack.
+const SHALLOW: u32 = 64;
 
 messages! {
     Error EXPECTED = "expected {}, found {}";
@@ -246,14 +250,33 @@ impl<'a> Parser<'a> {
 
     /// Runs a rule that may recurse.
     #[inline(always)]
-    pub(super) fn nested<T>(&mut self, rule: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn nested<T: Send>(&mut self, rule: impl FnOnce(&mut Self) -> T + Send) -> T {
         self.nesting += 1;
+        let result = if self.nesting < SHALLOW { rule(self) } else { self.deeply_nested(rule) };
+        self.nesting -= 1;
+        result
+    }
+
+    #[cold]
+    fn deeply_nested<T: Send>(&mut self, rule: impl FnOnce(&mut Self) -> T + Send) -> T {
+        let (mut rule, mut result) = (Some(rule), None);
+        self.with_enough_stack(&mut |parser| result = rule.take().map(|rule| rule(parser)));
+        result.expect("the rule has run")
+    }
+
+    fn with_enough_stack(&mut self, rule: &mut (dyn FnMut(&mut Self) + Send)) {
         if self.nesting > MAX_NESTING {
             self.over_limit("the depth of nesting", MAX_NESTING);
         }
-        let result = rule(self);
-        self.nesting -= 1;
-        result
+        let outer = self.stack;
+        if !outer.is_low() {
+            return rule(self);
+        }
+        Stack::extend(|stack| {
+            self.stack = stack;
+            rule(self);
+        });
+        self.stack = outer;
     }
 
     /// Reports that a limit is passed, and halts for good.

@@ -33,6 +33,7 @@ use crate::Context;
 use crate::name::Name;
 use crate::pp::Query;
 use crate::source::Loc;
+use crate::stack::Stack;
 use crate::target::TargetInfo;
 use crate::token::{Tk, Token, TokenSource};
 use crate::tree::{ExprId, Function, ScopeId, StmtId, SymbolId};
@@ -131,7 +132,7 @@ impl Options {
 ///
 /// A static inline function or an inline definition arrives only once something needs it: before the first function
 /// that uses it, if it has been defined by then.
-pub trait FunctionSink {
+pub trait FunctionSink: Send {
     /// The parser reuses the function's memory: lower it at once, or clone it (which copies a few flat arrays) into a
     /// batch for another thread.
     fn function(&mut self, types: &Arc<Types>, function: &Function);
@@ -153,6 +154,7 @@ struct Parser<'a> {
     /// After a syntax error, the token that `tok` really is.
     halted: Option<Token>,
     nesting: u32,
+    stack: Stack,
     /// The operators in the current statement so far.
     operators: u32,
 
@@ -232,6 +234,7 @@ impl<'a> Parser<'a> {
             previous: Loc::NONE,
             halted: None,
             nesting: 0,
+            stack: Stack::here(),
             operators: 0,
             slots: Vec::new(),
             bindings: Vec::new(),

@@ -24,6 +24,9 @@ use crate::source::Loc;
 use crate::target::{FloatFormat, TargetInfo};
 use crate::tree::LocalId;
 
+/// How many pointer, array and function derivations one type may have, those in its parameters included.
+pub const MAX_DERIVATIONS: u16 = 2_000;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Type(u32);
 
@@ -228,6 +231,8 @@ pub struct TypeInfo {
     pub format: FloatFormat,
     align_log2: u8,
     pub flags: TypeFlags,
+    /// What [`MAX_DERIVATIONS`] limits. It bounds the depth and the time of a walk of the type.
+    pub(crate) derivations: u16,
     /// What a pointer points to, a function returns, or an array, vector or complex number is made of.
     pub base: Type,
     /// The index of the record, the enum or the first parameter; for a VLA, the local that holds its size.

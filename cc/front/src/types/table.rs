@@ -36,6 +36,7 @@ impl TypeInfo {
             format: FloatFormat::Double,
             align_log2: align.ilog2() as u8,
             flags: TypeFlags::empty(),
+            derivations: 0,
             base: Type::VOID,
             detail: 0,
             typedef: 0,
@@ -133,11 +134,9 @@ impl TypeTable {
 
     /// An entry made from `base`, which passes on being variably modified.
     fn derive(&self, kind: Kind, base: Type, size: u64, align: u64) -> TypeInfo {
-        TypeInfo {
-            base,
-            flags: self.info(base).flags & TypeFlags::VARIABLY_MODIFIED,
-            ..TypeInfo::new(kind, size, align)
-        }
+        let (flags, derivations) =
+            (self.info(base).flags & TypeFlags::VARIABLY_MODIFIED, self.info(base).derivations.saturating_add(1));
+        TypeInfo { base, flags, derivations, ..TypeInfo::new(kind, size, align) }
     }
 
     #[inline]
@@ -181,6 +180,8 @@ impl TypeTable {
         let mut info = self.derive(Kind::Function, result, 1, 1);
         info.flags |= flags;
         info.count = params.len() as u64;
+        info.derivations =
+            params.iter().fold(info.derivations, |sum, &param| sum.saturating_add(self.info(param).derivations));
         info.detail = if params.is_empty() { 0 } else { self.shared.params.extend(params) };
         self.add(info)
     }

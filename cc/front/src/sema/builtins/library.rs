@@ -74,7 +74,7 @@ const HEADERS: &[(&str, &str)] = &[
     ("inttypes.h", "imaxabs:ll"),
     ("time.h", "time:lp clock:l difftime:dll ctime:sP localtime:pP gmtime:pP asctime:sP mktime:lp strftime:zszSP"),
     ("unistd.h", "_exit:!i fork:i __clear_cache:vpp"),
-    ("setjmp.h", "longjmp:!pi siglongjmp:!pi _longjmp:!pi"),
+    ("setjmp.h", "_setjmp:ip longjmp:!pi siglongjmp:!pi _longjmp:!pi"),
     ("libintl.h", "gettext:sS"),
 ];
 
@@ -145,15 +145,18 @@ impl Parser<'_> {
 
     /// The library function of a name that the compiler itself needs, as a place.
     pub(in crate::sema) fn library_function(&mut self, name: &str, loc: Loc) -> Operand {
-        let ty = self.library_type(find(name).expect("the table has it"));
-        let id = self.external_symbol(name, ty, SymbolFlags::FUNCTION, loc);
+        let entry = find(name).expect("the table has it");
+        let (ty, mut flags) = (self.library_type(entry), SymbolFlags::FUNCTION);
+        flags.set(SymbolFlags::NORETURN, entry.signature.starts_with('!'));
+        flags.set(SymbolFlags::RETURNS_TWICE, name == "_setjmp");
+        let id = self.external_symbol(name, ty, flags, loc);
         self.global_place(id, ty, loc)
     }
 
     /// `__builtin_memcpy` and the like; `plain` is the name without its prefix.
     pub(super) fn prefixed_library_function(&mut self, name: Name, plain: &str, loc: Loc) -> Option<Operand> {
         let id = self.linked_global(name).or_else(|| {
-            let ty = self.library_type(find(plain).filter(|entry| entry.header != "setjmp.h")?);
+            let ty = self.library_type(find(plain)?);
             let id = self.external_symbol(plain, ty, SymbolFlags::FUNCTION, loc);
             self.global_mut(id).name = Some(name);
             self.link_global(name, id);

@@ -10,7 +10,7 @@ use crate::sema::operand::{Operand, Saved};
 use crate::source::Loc;
 use crate::target::{Arch, VaList};
 use crate::token::Tk;
-use crate::tree::{BinaryOp, Builtin, CompareOp, ExprId, ExprKind};
+use crate::tree::{BinaryOp, Builtin, CompareOp, ExprId, ExprKind, ScopeId};
 use crate::types::layout::{Member, RecordOptions, lay_out};
 use crate::types::{Kind, Type, TypeFlags};
 
@@ -118,6 +118,29 @@ impl Parser<'_> {
         let callee = self.library_function("__clear_cache", call.loc);
         self.arguments.extend(range);
         Some(self.call(callee, self.arguments.len() - 2, call.loc))
+    }
+
+    /// GCC's buffer has only five words, so it gets the address of a real `jmp_buf`, which lives in this frame.
+    pub(super) fn setjmp(&mut self, call: &Call) -> Option<Operand> {
+        const JMP_BUF_WORDS: u64 = 64;
+        let ([buffer], loc) = (self.exactly(call)?, call.loc);
+        let ty = self.types.array_of(Type::LONG, Some(JMP_BUF_WORDS));
+        let local = self.add_local(None, ty, loc);
+        self.f.locals[local.index()].scope = ScopeId(0);
+        let (buffer, state) = (self.any_pointer(buffer), self.local_place(local, loc));
+        let state = self.value(state);
+        let store = self.store_through(buffer, Type::VOID_POINTER, state, loc);
+        let callee = self.library_function("_setjmp", loc);
+        self.arguments.push(store);
+        Some(self.call(callee, self.arguments.len() - 1, loc))
+    }
+
+    pub(super) fn longjmp(&mut self, call: &Call) -> Option<Operand> {
+        let ([buffer, value], loc) = (self.exactly(call)?, call.loc);
+        let (buffer, callee) = (self.any_pointer(buffer), self.library_function("_longjmp", loc));
+        let state = self.pointee(buffer, Type::VOID_POINTER, loc);
+        self.arguments.extend([state, value]);
+        Some(self.call(callee, self.arguments.len() - 2, loc))
     }
 
     /// type-name ',' identifier ('.' identifier | '[' expression ']')*, as the address of a member at address zero.

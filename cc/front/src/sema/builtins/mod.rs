@@ -53,6 +53,8 @@ enum Special {
     AssumeAligned,
     AllocaWithAlign,
     ClearCache,
+    Setjmp,
+    Longjmp,
     Plain(Builtin),
     Line,
     File,
@@ -95,6 +97,8 @@ fn special(name: &str) -> Option<Special> {
         "assume_aligned" => AssumeAligned,
         "alloca_with_align" => AllocaWithAlign,
         "__clear_cache" => ClearCache,
+        "setjmp" => Setjmp,
+        "longjmp" => Longjmp,
         "unreachable" => Plain(Builtin::Unreachable),
         "trap" => Plain(Builtin::Trap),
         "prefetch" => Plain(Builtin::Prefetch),
@@ -213,6 +217,8 @@ impl Parser<'_> {
                 Some(self.alloca(size, bits.unwrap_or(128) / 8, loc))
             }
             Special::ClearCache => self.clear_cache(call),
+            Special::Setjmp => self.setjmp(call),
+            Special::Longjmp => self.longjmp(call),
             Special::Plain(builtin) => self.plain_builtin(builtin, call),
             Special::Line | Special::File | Special::Function => {
                 let [] = self.exactly(call)?;

@@ -15,7 +15,7 @@ use crate::sema::scope::{Binding, Meaning, Usage};
 use crate::source::Loc;
 use crate::token::Tk;
 use crate::tree::{BinaryOp, ExprId, LocalFlags, LocalId};
-use crate::types::{Kind, Qualifiers, Type, TypeFlags};
+use crate::types::{Kind, MAX_DERIVATIONS, Qualifiers, Type, TypeFlags};
 
 messages! {
     Error BAD_ELEMENT = "an array cannot have elements of {}";
@@ -126,6 +126,10 @@ impl Parser<'_> {
         while self.steps.len() > mark {
             let step = self.steps.pop().expect("it is longer than the mark");
             d.ty = self.apply_step(step, self.steps.len() == mark, &mut d, context);
+        }
+        if self.types.info(d.ty).derivations > MAX_DERIVATIONS {
+            self.over_limit("the number of derivations in a type", MAX_DERIVATIONS.into());
+            d.ty = Type::ERROR;
         }
         if self.at(Tk::Asm) && matches!(context, Context::File | Context::Block) {
             self.asm_label(&mut d.attrs);
@@ -469,7 +473,7 @@ impl Parser<'_> {
             Kind::Error => return element,
             Kind::Function => Some("the function type"),
             _ if !self.types.is_complete(element) => Some("the incomplete type"),
-            _ if !size.is_multiple_of(self.types.align(element)) => Some("a type aligned to more than its size,"),
+            _ if (1..self.types.align(element)).contains(&size) => Some("a type aligned to more than its size,"),
             _ => None,
         };
         if let Some(fault) = fault {

@@ -55,7 +55,7 @@ impl Parser<'_> {
 
     /// Runs a rule in a block of its own, and returns the block.
     #[inline(always)]
-    fn in_block(&mut self, loc: Loc, rule: impl FnOnce(&mut Self)) -> StmtId {
+    fn in_block(&mut self, loc: Loc, rule: impl FnOnce(&mut Self) + Send) -> StmtId {
         let (mark, guard, outer) = (self.statements.len(), self.body.guard, self.open_scope());
         self.open_block(loc);
         self.nested(rule);

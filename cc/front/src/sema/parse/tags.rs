@@ -29,6 +29,9 @@ messages! {
     Error ENUMERATOR_RANGE = "the value of '{}' does not fit in {}";
 }
 
+/// The extra levels of nesting that a record's body counts as: searches of anonymous members recurse unguarded.
+const RECORD_NESTING: u32 = 9;
+
 impl Parser<'_> {
     /// Finds the type that a tag names, or declares it by `declare`. A definition, and `struct tag;`, look only in the
     /// current scope.
@@ -117,10 +120,12 @@ impl Parser<'_> {
             return ty;
         }
         let (open, first) = (self.bump(), self.members.len());
+        self.nesting += RECORD_NESTING;
         while !matches!(self.tok.kind, Tk::RBrace | Tk::Eof) {
             self.member_declaration();
             self.recover_statement();
         }
+        self.nesting -= RECORD_NESTING;
         self.last_tag_end = self.tok.loc;
         self.close(Tk::RBrace, open);
         self.attributes(&mut attrs);
