@@ -111,7 +111,7 @@ impl Parser<'_> {
         if is_output && !(needs_memory && e.has(Operand::LVALUE)) {
             self.check_modifiable(e, "asm", loc);
         }
-        if !is_output && !(needs_memory && self.kind(e) != Kind::Function) {
+        if !is_output && (!needs_memory || self.kind(e) == Kind::Function) {
             e = self.value(e);
         }
         AsmOperand { constraint, value: e.id() }
