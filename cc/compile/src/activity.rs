@@ -42,7 +42,7 @@ thread_local! {
     /// When the stage began, and the times before that; `None` unless times are wanted.
     static CLOCK: RefCell<Option<(Instant, Times)>> = const { RefCell::new(None) };
     static FILE: RefCell<String> = const { RefCell::new(String::new()) };
-    static FUNCTION: RefCell<String> = const { RefCell::new(String::new()) };
+    static FUNCTION: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
 }
 
 /// The file, function and stage that this thread is working on.
@@ -50,7 +50,7 @@ pub fn current_activity() -> Option<String> {
     let stage = STAGE.get()?;
     let (file, function) = (FILE.take(), FUNCTION.take());
     let is_in_function = !function.is_empty() && !matches!(stage, Stage::Preprocess | Stage::Parse);
-    let function = if is_in_function { format!(", in function '{function}'") } else { String::new() };
+    let function = if is_in_function { format!(", in function '{}'", String::from_utf8_lossy(&function)) } else { String::new() };
     Some(format!("while compiling {file}{function}, in stage '{}'", stage.name()))
 }
 
@@ -65,7 +65,7 @@ pub fn on_file<T>(file: &str, is_timed: bool, work: impl FnOnce() -> T) -> (T, T
     (result, CLOCK.replace(outer_clock).map(|clock| clock.1).unwrap_or_default())
 }
 
-pub fn set_function(name: &str) {
+pub fn set_function(name: &[u8]) {
     FUNCTION.with_borrow_mut(|function| name.clone_into(function));
 }
 

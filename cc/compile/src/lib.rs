@@ -4,18 +4,23 @@
 //! through the stages, and [`threads`] decides what runs where. The output never depends on the number of threads.
 
 mod activity;
+mod assembly;
+mod backend;
 mod options;
+mod pipeline;
 mod threads;
 mod unit;
 
 pub use activity::{Stage, Times, current_activity};
-pub use options::{Addressing, OptLevel, Options, StackProtector};
+pub use options::{OptLevel, Options, StackProtector};
+pub use rcc_codegen::Addressing;
 pub use rcc_front::pp::{Dependency, EmbeddedDir, IncludeDir, MacroDump, MacroOption, make_rule, quote_for_make};
 pub use rcc_ir::Visibility;
 
 use rcc_front::source::FileCache;
 use std::path::Path;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Job<'a> {
@@ -69,12 +74,13 @@ pub struct Compiler {
     /// The front end's settings for each [`Language`], made when first needed.
     dialects: [OnceLock<unit::Dialect>; 5],
     threads: threads::Budget,
+    unstarted_jobs: AtomicUsize,
 }
 
 impl Compiler {
     pub fn new(options: Options) -> Compiler {
         let threads = threads::Budget::new(options.threads);
-        Compiler { options, files: FileCache::default(), dialects: Default::default(), threads }
+        Compiler { options, files: FileCache::default(), dialects: Default::default(), threads, unstarted_jobs: AtomicUsize::new(0) }
     }
 
     /// Compiles one C file.
@@ -88,6 +94,17 @@ impl Compiler {
             Source::File(path) => path.metadata().map_or(0, |file| file.len()),
             Source::Memory { text, .. } => text.len() as u64,
         };
-        self.threads.map_largest_first(jobs, size, |job| unit::compile(self, job))
+        self.unstarted_jobs.fetch_add(jobs.len(), Relaxed);
+        self.threads.map_largest_first(jobs.to_vec(), size, |job| {
+            self.unstarted_jobs.fetch_sub(1, Relaxed);
+            unit::compile(self, &job)
+        })
+    }
+
+    /// Frees `value` only if anything could still use the memory.
+    fn discard<T>(&self, value: T) {
+        if self.options.leak_memory && self.unstarted_jobs.load(Relaxed) == 0 {
+            std::mem::forget(value);
+        }
     }
 }

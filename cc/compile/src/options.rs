@@ -1,6 +1,7 @@
 //! Everything that decides what a source file compiles to.
 
 use rcc_asm::Target;
+use rcc_codegen::Addressing;
 use rcc_front::diag::WarningOptions;
 use rcc_front::lang::Lang;
 use rcc_front::pp;
@@ -46,7 +47,6 @@ pub struct Options {
     pub function_sections: bool,
     pub data_sections: bool,
     pub march: Option<String>,
-    pub mabi: Option<String>,
     /// Whether the linker may shrink RISC-V code; `None` leaves it to the optimisation level.
     pub relax: Option<bool>,
     /// Arguments for the assembler, as after `-Wa,`.
@@ -69,16 +69,6 @@ pub enum OptLevel {
     Os,
 }
 
-/// Where the code may be loaded.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Addressing {
-    Fixed,
-    /// Anywhere, as part of an executable: `-fPIE`.
-    Executable,
-    /// Anywhere, and its symbols may be interposed: `-fPIC`.
-    Shared,
-}
-
 /// Which functions check a canary before they return.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum StackProtector {
@@ -89,6 +79,11 @@ pub enum StackProtector {
 }
 
 impl Options {
+    pub(crate) fn isa(&self) -> rcc_asm::Options {
+        let pic = self.addressing != Addressing::Fixed;
+        rcc_asm::Options { pic, march: self.march.clone(), ..rcc_asm::Options::new(self.target.arch) }
+    }
+
     /// What `rcc --target=TARGET -nostdinc -fno-pie` means.
     pub fn new(target: Target) -> Options {
         Options {
@@ -121,7 +116,6 @@ impl Options {
             function_sections: false,
             data_sections: false,
             march: None,
-            mabi: None,
             relax: None,
             assembler_arguments: Vec::new(),
             threads: None,

@@ -1,24 +1,26 @@
 //! Shares the cores between the files of one command and the stages of one file.
 //!
 //! Files come first, as they need no communication. A thread that runs out of files gives its place back to the
-//! [`Budget`], from which a file that is still being compiled takes it for a helper.
+//! [`Budget`], from which a file that is still being compiled takes it for a helper. Threads start only when there is work
+//! for them, which a pool that starts whole could not offer a small input.
 
 use std::cmp::Reverse;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::thread::{self, Scope, ScopedJoinHandle};
+use std::sync::{Mutex, OnceLock, PoisonError};
+use std::thread::{self, Scope};
 
-/// The parser and the lowering recurse on the source's nesting. Pages that are never touched cost nothing.
-const STACK_SIZE: usize = 256 << 20;
+/// As much as the main thread usually has.
+const STACK_SIZE: usize = 8 << 20;
 
 pub struct Budget {
     limit: OnceLock<usize>,
+    /// The threads at work, the caller's among them.
     running: AtomicUsize,
 }
 
 impl Budget {
     pub fn new(limit: Option<usize>) -> Budget {
-        Budget { limit: limit.map_or_else(OnceLock::new, OnceLock::from), running: AtomicUsize::new(0) }
+        Budget { limit: limit.map_or_else(OnceLock::new, OnceLock::from), running: AtomicUsize::new(1) }
     }
 
     /// Counting the cores takes several system calls, which a small input never needs.
@@ -27,53 +29,45 @@ impl Budget {
     }
 
     /// Starts a thread if a core is free.
-    pub fn try_spawn<'scope, T: Send + 'scope>(
-        &'scope self,
-        scope: &'scope Scope<'scope, '_>,
-        work: impl FnOnce() -> T + Send + 'scope,
-    ) -> Option<ScopedJoinHandle<'scope, T>> {
-        self.running.fetch_update(Relaxed, Relaxed, |running| (running < self.limit()).then_some(running + 1)).ok()?;
-        self.spawn_counted(scope, work)
-    }
-
-    fn spawn_counted<'scope, T: Send + 'scope>(
-        &'scope self,
-        scope: &'scope Scope<'scope, '_>,
-        work: impl FnOnce() -> T + Send + 'scope,
-    ) -> Option<ScopedJoinHandle<'scope, T>> {
-        let spawned = thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, move || {
-            let result = work();
-            self.running.fetch_sub(1, Relaxed);
-            result
-        });
-        spawned.inspect_err(|_| _ = self.running.fetch_sub(1, Relaxed)).ok()
-    }
-
-    /// Maps `items` on threads with large stacks. The largest go first, so that none is left to run alone at the end.
-    pub fn map_largest_first<T: Sync, R: Send + Sync>(
-        &self,
-        items: &[T],
-        size: impl Fn(&T) -> u64,
-        work: impl Fn(&T) -> R + Sync,
-    ) -> Vec<R> {
-        let mut order: Vec<usize> = (0..items.len()).collect();
-        order.sort_by_cached_key(|&index| Reverse(size(&items[index])));
-        let results: Vec<OnceLock<R>> = items.iter().map(|_| OnceLock::new()).collect();
-        let next = AtomicUsize::new(0);
-        let take_items = || {
-            while let Some(&index) = order.get(next.fetch_add(1, Relaxed)) {
-                results[index].get_or_init(|| work(&items[index]));
-            }
-        };
-        if !items.is_empty() {
-            thread::scope(|scope| {
-                self.running.fetch_add(1, Relaxed);
-                if self.spawn_counted(scope, take_items).is_none() {
-                    return take_items();
-                }
-                (1..items.len()).map_while(|_| self.try_spawn(scope, take_items)).for_each(drop);
-            });
+    pub fn try_spawn<'scope>(&'scope self, scope: &'scope Scope<'scope, '_>, work: impl FnOnce() + Send + 'scope) -> bool {
+        if self.running.fetch_update(Relaxed, Relaxed, |running| (running < self.limit()).then_some(running + 1)).is_err() {
+            return false;
         }
-        results.into_iter().filter_map(OnceLock::into_inner).collect()
+        let spawned = thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, move || {
+            work();
+            self.running.fetch_sub(1, Relaxed);
+        });
+        spawned.inspect_err(|_| _ = self.running.fetch_sub(1, Relaxed)).is_ok()
+    }
+
+    /// Maps `items` in parallel. The largest go first, so that none is left to run alone at the end.
+    pub fn map_largest_first<T: Send, R: Send>(&self, items: Vec<T>, size: impl Fn(&T) -> u64, work: impl Fn(T) -> R + Sync) -> Vec<R> {
+        if items.len() <= 1 {
+            return items.into_iter().map(work).collect();
+        }
+        let mut items: Vec<(usize, T)> = items.into_iter().enumerate().collect();
+        items.sort_by_cached_key(|item| Reverse(size(&item.1)));
+        let (waiting, results) = (Mutex::new(items.into_iter()), Mutex::new(Vec::new()));
+        let next = || {
+            let mut waiting = waiting.lock().unwrap_or_else(PoisonError::into_inner);
+            waiting.next().map(|item| (item, waiting.len()))
+        };
+        let finish = |(index, item): (usize, T)| {
+            let result = work(item);
+            results.lock().unwrap_or_else(PoisonError::into_inner).push((index, result));
+        };
+        let help = || std::iter::from_fn(next).for_each(|(item, _)| finish(item));
+        thread::scope(|scope| {
+            while let Some((item, left)) = next() {
+                (0..left).take_while(|_| self.try_spawn(scope, help)).for_each(drop);
+                finish(item);
+            }
+            // While this thread waits for the others, its core is free.
+            self.running.fetch_sub(1, Relaxed);
+        });
+        self.running.fetch_add(1, Relaxed);
+        let mut results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
+        results.sort_by_key(|result| result.0);
+        results.into_iter().map(|result| result.1).collect()
     }
 }

@@ -1,32 +1,87 @@
 //! One file's way through the compiler.
 
-use crate::activity::{self, Stage, during};
-use crate::{Addressing, Compiler, Emit, Job, Language, OptLevel, Options, Outcome, Source, StackProtector};
+use crate::activity::{self, Stage, Times, during};
+use crate::backend::Backend;
+use crate::{Addressing, Compiler, Emit, Job, Language, OptLevel, Options, Outcome, Source, StackProtector, assembly, pipeline};
 use rcc_asm::{Arch, System};
 use rcc_front::lang::Lang;
-use rcc_front::pp::{self, Preprocessor};
+use rcc_front::pp::{self, Preprocessor, PrintOptions};
 use rcc_front::target::{self, MacroOptions, Os, TargetInfo};
 use rcc_front::{Context, sema};
 use std::io;
 
 pub fn compile(compiler: &Compiler, job: &Job<'_>) -> Outcome {
-    let options = &compiler.options;
     let (name, input) = match job.source {
         Source::File(path) => (path.to_string_lossy(), pp::Input::File(path)),
         Source::Memory { name, text } => (name.into(), pp::Input::Text { name, bytes: text }),
     };
-    let dialect = compiler.dialects[job.language as usize].get_or_init(|| Dialect::new(options, job.language));
-    let cx = Context::new(dialect.lang.clone(), options.warnings.clone());
-    let mut preprocessor = Preprocessor::new(&cx, &dialect.preprocessor, &compiler.files, input);
-    let (output, times) = activity::on_file(&name, options.time_stages, || {
-        let mut text = Vec::new();
-        let sink: &mut dyn io::Write = if job.emit == Emit::Dependencies { &mut io::sink() } else { &mut text };
-        during(Stage::Preprocess, || preprocessor.print(options.print, sink)).ok()?;
-        matches!(job.emit, Emit::Dependencies | Emit::Preprocessed).then_some(text)
+    let unit = Unit { compiler, job, name: &name, input };
+    let (mut outcome, times) = activity::on_file(&name, compiler.options.time_stages, || match job.language {
+        Language::Assembly => unit.assemble(),
+        _ => unit.translate(false).or_else(|| unit.translate(true)).expect("a unit that is held back whole is never stale"),
     });
-    let output = output.filter(|_| !cx.diagnostics.has_errors());
-    let dependencies = preprocessor.dependencies().to_vec();
-    Outcome { output, diagnostics: cx.render_diagnostics(options.color), dependencies, times }
+    outcome.times.add(&times);
+    outcome
+}
+
+struct Unit<'a> {
+    compiler: &'a Compiler,
+    job: &'a Job<'a>,
+    name: &'a str,
+    input: pp::Input<'a>,
+}
+
+impl Unit<'_> {
+    /// `None` if a late declaration changed what code already made should be, so that only `whole_unit` will do.
+    fn translate(&self, whole_unit: bool) -> Option<Outcome> {
+        let (Compiler { options, files, dialects, threads, .. }, Job { language, emit, .. }) = (self.compiler, *self.job);
+        let dialect = dialects[language as usize].get_or_init(|| Dialect::new(options, language));
+        let cx = Context::new(dialect.lang.clone(), options.warnings.clone());
+        let mut preprocessor = Preprocessor::new(&cx, &dialect.preprocessor, files, self.input);
+        let mut times = Times::default();
+
+        let is_only_preprocessed = matches!(emit, Emit::Dependencies | Emit::Preprocessed);
+        let output = if is_only_preprocessed || language == Language::AssemblyWithCpp {
+            let mut text = Vec::new();
+            let sink: &mut dyn io::Write = if emit == Emit::Dependencies { &mut io::sink() } else { &mut text };
+            let print = if is_only_preprocessed { options.print } else { PrintOptions::default() };
+            during(Stage::Preprocess, || preprocessor.print(print, sink)).ok().map(|()| text)
+        } else if let Some(backend) = Backend::new(options, &cx, self.name, emit) {
+            let checker = sema::Options { whole_unit, ..dialect.checker.clone() };
+            let (parsed, products);
+            (parsed, products, times) =
+                pipeline::run(&backend, threads, &mut preprocessor, |tokens, sink| sema::parse_unit(&cx, &checker, tokens, sink));
+            match parsed {
+                None => None,
+                Some(_) if emit == Emit::Nothing => Some(Vec::new()),
+                Some(parsed) if parsed.stale => return None,
+                Some(parsed) => backend.finish(parsed.module, products, threads, &mut times),
+            }
+        } else {
+            None
+        };
+
+        let mut output = output.filter(|_| !cx.diagnostics.has_errors());
+        let mut diagnostics = cx.render_diagnostics(options.color);
+        if language == Language::AssemblyWithCpp && emit == Emit::Object {
+            output = output.and_then(|text| during(Stage::Assemble, || assembly::assemble(options, self.name, &text, &mut diagnostics)));
+        }
+        let dependencies = preprocessor.dependencies().to_vec();
+        self.compiler.discard(preprocessor);
+        self.compiler.discard(cx);
+        Some(Outcome { output, diagnostics, dependencies, times })
+    }
+
+    fn assemble(&self) -> Outcome {
+        let mut diagnostics = String::new();
+        let mut assemble = |text: &[u8]| during(Stage::Assemble, || assembly::assemble(&self.compiler.options, self.name, text, &mut diagnostics));
+        let output = match self.job.source {
+            Source::Memory { text, .. } => Ok(assemble(text)),
+            Source::File(path) => rcc_files::read(path).map(|text| assemble(&text)),
+        };
+        let output = output.inspect_err(|error| diagnostics = format!("{}: error: {error}\n", self.name)).ok().flatten();
+        Outcome { output, diagnostics, ..Outcome::default() }
+    }
 }
 
 /// The front end's settings for the files of one language.
@@ -55,7 +110,7 @@ impl Dialect {
             optimize,
             optimize_size: options.opt_level == OptLevel::Os,
             pic: if options.addressing == Addressing::Fixed { 0 } else { 2 },
-            pie: if options.addressing == Addressing::Executable { 2 } else { 0 },
+            pie: if options.addressing == Addressing::Pie { 2 } else { 0 },
         };
         let mut predefined = target::predefined_macros(&target, &lang, &macro_options);
         predefined += match options.stack_protector {
@@ -69,6 +124,7 @@ impl Dialect {
             preprocessed: options.preprocessor.preprocessed || language == Language::Preprocessed,
             char_is_signed: target.char_is_signed,
             wchar_is_signed: target.wchar_is_signed,
+            answer: sema::answer,
             ..options.preprocessor.clone()
         };
         let checker = sema::Options {

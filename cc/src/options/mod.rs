@@ -207,7 +207,7 @@ impl Invocation {
 
         let has_loader = matches!(target.system, System::LinuxGnu | System::LinuxMusl);
         self.compile.addressing =
-            self.addressing.unwrap_or(if has_loader { Addressing::Executable } else { Addressing::Fixed });
+            self.addressing.unwrap_or(if has_loader { Addressing::Pie } else { Addressing::Fixed });
         self.compile.color = self.color.unwrap_or_else(|| {
             let is_declined = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
             std::io::stderr().is_terminal() && !is_declined && env::var_os("TERM").is_some_and(|name| name != "dumb")

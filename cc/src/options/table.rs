@@ -99,8 +99,8 @@ pub const SECTIONS: &[Section] = sections! { |it, value|
     "Code" {
         "-O<level>", "Optimise: 0 (default), 1, 2, 3, s for size, g for debugging" => it.compile.opt_level = opt_level(value)?;
         "-g<level>", "Write DWARF 5 debug information; -g0 writes none" => features::apply_debug_flag(&mut it.compile, value.text()?)?;
-        "-f[no-]PIC" | "-f[no-]pic", "Make code for a shared library" => set_addressing(it, value, Addressing::Shared);
-        "-f[no-]PIE" | "-f[no-]pie", "Make code for a position-independent executable" => set_addressing(it, value, Addressing::Executable);
+        "-f[no-]PIC" | "-f[no-]pic", "Make code for a shared library" => set_addressing(it, value, Addressing::Pic);
+        "-f[no-]PIE" | "-f[no-]pie", "Make code for a position-independent executable" => set_addressing(it, value, Addressing::Pie);
         "-fvisibility=<kind>", "default, protected or hidden" => it.compile.visibility = value.choice("-fvisibility=", VISIBILITIES)?;
         "-fstack-protector<kind>", "Check for stack smashing; also -strong and -all" => {
             it.compile.stack_protector = value.choice("-fstack-protector", STACK_PROTECTORS)?

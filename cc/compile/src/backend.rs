@@ -1,0 +1,186 @@
+//! From typed functions to an object: lowering, optimisation, code generation and assembly.
+//!
+//! At `-O0` a [`Worker`] takes each function all the way to machine code while the parser goes on. From `-O1` it stops at the
+//! IR, because inlining needs the whole unit, and [`Backend::finish`] does the rest.
+
+use crate::activity::{self, Stage, Times, during};
+use crate::threads::Budget;
+use crate::{Emit, OptLevel, Options};
+use rcc_asm::{Encoder, Fragments, Origin, Severity, Stream, System, UnitOptions};
+use rcc_codegen::CodeGenerator;
+use rcc_front::lower::{self, Lowerer};
+use rcc_front::source::Loc;
+use rcc_front::types::Types;
+use rcc_front::{Context, messages, tree};
+use rcc_ir::{Function, Module};
+use std::sync::{Mutex, PoisonError};
+
+messages! {
+    Error CANNOT_GENERATE = "{}";
+    Warning ASSEMBLER_WARNING = "{}";
+}
+
+pub struct Backend<'a> {
+    pub options: &'a Options,
+    pub file: &'a str,
+    cx: &'a Context,
+    emit: Emit,
+    lower: lower::Options,
+    codegen: rcc_codegen::Options,
+    assembler: UnitOptions,
+}
+
+/// What became of a batch of functions: one of these is empty.
+#[derive(Default)]
+pub struct Product {
+    ir: Vec<Function>,
+    code: Fragments,
+}
+
+impl<'a> Backend<'a> {
+    pub fn new(options: &'a Options, cx: &'a Context, file: &'a str, emit: Emit) -> Option<Backend<'a>> {
+        let optimize = options.opt_level != OptLevel::O0;
+        let has_unwinder = matches!(options.target.system, System::LinuxGnu | System::LinuxMusl);
+        let isa = rcc_asm::Options { relax: options.relax.unwrap_or(optimize), ..options.isa() };
+        isa.isa().inspect_err(|error| _ = cx.report(&CANNOT_GENERATE, Loc::NONE).arg(error)).ok()?;
+        let (function_sections, data_sections) = (options.function_sections, options.data_sections);
+        Some(Backend {
+            options,
+            file,
+            cx,
+            emit,
+            lower: lower::Options {
+                optimize,
+                strict_aliasing: options.strict_aliasing,
+                wrapping_signed: options.wrapv,
+                debug: options.debug_info && !optimize,
+            },
+            codegen: rcc_codegen::Options {
+                target: options.target,
+                optimize,
+                optimize_size: options.opt_level == OptLevel::Os,
+                addressing: options.addressing,
+                frame_pointer: options.frame_pointer.unwrap_or(!optimize),
+                unwind_tables: options.debug_info || options.unwind_tables.unwrap_or(has_unwinder),
+            },
+            assembler: UnitOptions { isa, text: emit == Emit::Assembly, function_sections, data_sections },
+        })
+    }
+
+    pub fn wants_functions(&self) -> bool {
+        self.emit != Emit::Nothing
+    }
+
+    pub fn worker(&'a self) -> Worker<'a> {
+        Worker {
+            backend: self,
+            lowerer: Lowerer::new(self.lower),
+            function: Function::default(),
+            generator: rcc_codegen::code_generator(&self.codegen),
+            stream: Stream::default(),
+            encoder: Encoder::new(&self.assembler).expect("`Backend::new` checked the options"),
+        }
+    }
+
+    fn keeps_ir(&self) -> bool {
+        self.lower.optimize || self.emit == Emit::Ir
+    }
+
+    /// Makes the output, once the unit has been parsed without error.
+    pub fn finish(&'a self, module: Module, mut products: Vec<Product>, budget: &Budget, times: &mut Times) -> Option<Vec<u8>> {
+        if self.keeps_ir() {
+            let functions: Vec<Function> = products.into_iter().flat_map(|product| product.ir).collect();
+            if self.emit == Emit::Ir {
+                return Some(functions.iter().flat_map(|function| rcc_ir::text::print(function, Some(&module)).into_bytes()).collect());
+            }
+            products = self.generate_all(&module, functions, budget, times);
+        }
+        if self.cx.diagnostics.has_errors() {
+            return None;
+        }
+        let mut unit = rcc_asm::Unit::new(&self.assembler, self.file.rsplit('/').next().unwrap_or_default().as_bytes());
+        products.into_iter().for_each(|product| unit.functions(product.code));
+        let (bytes, diagnostics) = match during(Stage::Assemble, || rcc_codegen::finish_unit(unit, &module)) {
+            Ok(output) => (Some(output.bytes), output.warnings),
+            Err(errors) => (None, errors),
+        };
+        for diagnostic in diagnostics {
+            let message = if diagnostic.severity == Severity::Error { &CANNOT_GENERATE } else { &ASSEMBLER_WARNING };
+            let loc = if let Origin::Tag(loc) = diagnostic.origin { Loc(loc) } else { Loc::NONE };
+            self.cx.report(message, loc).arg(diagnostic.message);
+        }
+        bytes
+    }
+
+    /// Generates code for the functions of a whole unit, in parallel.
+    fn generate_all(&'a self, module: &Module, functions: Vec<Function>, budget: &Budget, times: &mut Times) -> Vec<Product> {
+        /// Enough values to be worth a thread.
+        const BATCH_SIZE: usize = 4_000;
+        let mut batches: Vec<(usize, Vec<Function>)> = Vec::new();
+        for function in functions {
+            if batches.last().is_none_or(|batch| batch.0 >= BATCH_SIZE) {
+                batches.push(Default::default());
+            }
+            let (size, batch) = batches.last_mut().expect("one was just added");
+            *size += function.value_count();
+            batch.push(function);
+        }
+        let idle_workers: Mutex<Vec<Worker<'a>>> = Mutex::default();
+        let idle = || idle_workers.lock().unwrap_or_else(PoisonError::into_inner);
+        let generate = |(_, batch): (usize, Vec<Function>)| {
+            let worker = idle().pop();
+            let (mut worker, mut product) = (worker.unwrap_or_else(|| self.worker()), Product::default());
+            let ((), times) = activity::on_file(self.file, self.options.time_stages, || {
+                for function in batch {
+                    activity::set_function(module.name_of(function.symbol));
+                    worker.function = function;
+                    worker.generate(&mut product);
+                }
+            });
+            idle().push(worker);
+            (product, times)
+        };
+        let results = budget.map_largest_first(batches, |batch| batch.0 as u64, generate);
+        results.iter().for_each(|result| times.add(&result.1));
+        results.into_iter().map(|result| result.0).collect()
+    }
+}
+
+/// The buffers with which one thread compiles functions.
+pub struct Worker<'a> {
+    backend: &'a Backend<'a>,
+    lowerer: Lowerer,
+    function: Function,
+    generator: Box<dyn CodeGenerator>,
+    stream: Stream,
+    encoder: Encoder,
+}
+
+impl Worker<'_> {
+    pub fn compile(&mut self, types: &Types, tree: &tree::Function, product: &mut Product) {
+        let names = &self.backend.cx.names;
+        activity::set_function(names.bytes(tree.name));
+        during(Stage::Lower, || {
+            self.lowerer.lower(types, names, tree, &mut self.function);
+            if cfg!(debug_assertions)
+                && let Err(error) = rcc_ir::verify(&self.function)
+            {
+                panic!("bad IR: {error}");
+            }
+        });
+        if self.backend.keeps_ir() {
+            product.ir.push(self.function.clone());
+        } else {
+            self.generate(product);
+        }
+    }
+
+    fn generate(&mut self, product: &mut Product) {
+        let cx = self.backend.cx;
+        if let Err(error) = during(Stage::Generate, || self.generator.compile(&mut self.function, &mut self.stream)) {
+            cx.report(&CANNOT_GENERATE, Loc(error.loc.0)).arg(error.message);
+        } else if let Err(error) = during(Stage::Assemble, || self.encoder.encode(&mut self.stream, &mut product.code)) {
+            cx.report(&CANNOT_GENERATE, Loc(self.function.loc.0)).arg(format_args!("internal compiler error: {error}"));
+        }
+    }
+}
