@@ -29,8 +29,7 @@ pub fn link(invocation: &Invocation, system: &System, objects: Vec<Vec<u8>>, out
         error.messages.iter().for_each(report::error);
         let is_missing = |message: &String| message.contains("cannot find -l");
         if invocation.compile.target.system == Kind::Linux && error.messages.iter().any(is_missing) {
-            let target = invocation.compile.target;
-            report::note(format_args!("rcc: note: to use the system's libraries, build with --target={target}-gnu\n"));
+            report::suggest_system_libraries(invocation.compile.target);
         }
         Failure::Silent
     })?;

@@ -2,7 +2,7 @@
 
 use crate::options::{Input, Invocation, Mode};
 use crate::report::{self, Result};
-use rcc_compile::Language;
+use rcc_compile::{Dependency, Language};
 use std::path::{Path, PathBuf};
 
 /// The name that stands for standard input or output.
@@ -71,11 +71,7 @@ pub fn check(invocation: &Invocation) -> Result<()> {
         let (Input::Source(path, _) | Input::File(path)) = input else { continue };
         let mut suspects =
             outputs.iter().filter(|output| output.file_name() == path.file_name() || is_chosen_by_user(output));
-        if let Some(output) = suspects.find(|output| rcc_files::is_same_file(output, path)) {
-            return Err(
-                format!("input file '{}' is the same as output file '{}'", path.display(), output.display()).into()
-            );
-        }
+        suspects.try_for_each(|output| check_differs(path, output))?;
         if !is_link && matches!(input, Input::File(_)) {
             std::fs::metadata(path).map_err(|error| format!("{}: {error}", path.display()))?;
             report::warning(format_args!("{}: linker input file unused because linking not done", path.display()));
@@ -86,6 +82,23 @@ pub fn check(invocation: &Invocation) -> Result<()> {
     if is_link && program.extension().is_some_and(|extension| extension == "c" || extension == "h") && program.is_file()
     {
         return Err(format!("refusing to overwrite the source file '{}' with a program", program.display()).into());
+    }
+    Ok(())
+}
+
+/// The headers that a source reads are known only once it has been compiled.
+pub fn check_headers(invocation: &Invocation, source: &Path, headers: &[Dependency]) -> Result<()> {
+    let outputs = [invocation.output.clone(), compiled(invocation, source), depfile(invocation, source)];
+    for output in outputs.iter().flatten() {
+        let mut namesakes = headers.iter().filter(|header| header.path.file_name() == output.file_name());
+        namesakes.try_for_each(|header| check_differs(&header.path, output))?;
+    }
+    Ok(())
+}
+
+fn check_differs(input: &Path, output: &Path) -> Result<()> {
+    if rcc_files::is_same_file(input, output) {
+        return Err(format!("input file '{}' is the same as output file '{}'", input.display(), output.display()).into());
     }
     Ok(())
 }
