@@ -3,7 +3,6 @@
 use crate::options::{Invocation, Mode};
 use crate::outputs::{self, STREAM};
 use crate::report::{self, Failure, Result};
-use rcc_asm::System;
 use rcc_compile::{Compiler, Emit, Job, Language, Outcome, Source, Times};
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -44,9 +43,6 @@ pub fn compile_sources(invocation: &Invocation) -> Result<Compiled> {
     let mut failed = false;
     for (&(source, language), outcome) in sources.iter().zip(outcomes) {
         report::note(&outcome.diagnostics);
-        if invocation.compile.target.system == System::Linux && lacks_system_header(&outcome) {
-            report::suggest_system_libraries(invocation.compile.target);
-        }
         compiled.times.add(&outcome.times);
         if let Some(path) =
             outputs::depfile(invocation, source).filter(|_| outcome.output.is_some() && language != Language::Assembly)
@@ -66,10 +62,6 @@ pub fn compile_sources(invocation: &Invocation) -> Result<Compiled> {
     }
     depfiles.iter().try_for_each(|(path, rules)| write(path, rules))?;
     if failed { Err(Failure::Silent) } else { Ok(compiled) }
-}
-
-fn lacks_system_header(outcome: &Outcome) -> bool {
-    outcome.output.is_none() && outcome.diagnostics.contains("cannot find <")
 }
 
 fn make_rule(invocation: &Invocation, source: &Path, outcome: &Outcome) -> Vec<u8> {

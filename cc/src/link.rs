@@ -28,8 +28,8 @@ pub fn link(invocation: &Invocation, system: &System, objects: Vec<Vec<u8>>, out
     let report = rcc_ld::link(&options).map_err(|error| {
         error.messages.iter().for_each(report::error);
         let is_missing = |message: &String| message.contains("cannot find -l");
-        if invocation.compile.target.system == Kind::Linux && error.messages.iter().any(is_missing) {
-            report::suggest_system_libraries(invocation.compile.target);
+        if let Some(advice) = system.advice_if_not_bundled().filter(|_| error.messages.iter().any(is_missing)) {
+            report::note(format_args!("rcc: note: {advice}\n"));
         }
         Failure::Silent
     })?;

@@ -1,6 +1,5 @@
 //! What the driver writes to standard output and standard error.
 
-use rcc_asm::Target;
 use rcc_compile::{Stage, Times};
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -26,11 +25,6 @@ pub fn error(message: impl Display) {
 
 pub fn warning(message: impl Display) {
     note(format_args!("rcc: warning: {message}\n"));
-}
-
-/// For when a header or library is not among the bundled ones.
-pub fn suggest_system_libraries(target: Target) {
-    note(format_args!("rcc: note: to use the system's headers and libraries, build with --target={target}-gnu\n"));
 }
 
 /// Writes to standard error in one piece, so that the lines of parallel builds do not mix.

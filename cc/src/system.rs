@@ -32,6 +32,7 @@ impl System {
         let (search, preprocessor) = (&invocation.search, &mut invocation.compile.preprocessor);
         preprocessor.user_dirs =
             preprocessor.user_dirs.iter().map(|dir| self.resolve(dir)).chain(paths_in("CPATH")).collect();
+        preprocessor.missing_header_hint = self.advice_if_not_bundled();
         let dirs = &mut preprocessor.system_dirs;
         let named = search.system_include_dirs.iter().map(|dir| self.resolve(dir));
         dirs.extend(named.chain(paths_in("C_INCLUDE_PATH")).map(IncludeDir::Disk));
@@ -43,6 +44,12 @@ impl System {
             }
         }
         dirs.extend(search.last_include_dirs.iter().map(|dir| IncludeDir::Disk(self.resolve(dir))));
+    }
+
+    /// What to tell someone who asks for a header or library that rcc does not carry.
+    pub fn advice_if_not_bundled(&self) -> Option<String> {
+        let advice = || format!("to use the system's headers and libraries, build with --target={}-gnu", self.target);
+        (self.target.system == Kind::Linux).then(advice)
     }
 
     /// The folders searched after those of `-L`.

@@ -21,6 +21,8 @@ pub struct Options {
     /// `None` for the target's choice.
     pub char_is_signed: Option<bool>,
     pub short_enums: bool,
+    pub ms_extensions: bool,
+    pub math_errno: bool,
     pub gnu89_inline: bool,
     pub common: bool,
     /// Implies `no_builtin`.
@@ -95,6 +97,8 @@ impl Options {
             print: pp::PrintOptions::default(),
             char_is_signed: None,
             short_enums: false,
+            ms_extensions: false,
+            math_errno: true,
             gnu89_inline: false,
             common: false,
             freestanding: false,

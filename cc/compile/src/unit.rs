@@ -54,7 +54,7 @@ impl Unit<'_> {
             match parsed {
                 None => None,
                 Some(_) if emit == Emit::Nothing => Some(Vec::new()),
-                Some(parsed) if parsed.stale => return None,
+                Some(parsed) if parsed.is_stale => return None,
                 Some(parsed) => backend.finish(parsed.module, products, threads, &mut times),
             }
         } else {
@@ -132,6 +132,9 @@ impl Dialect {
             common: options.common,
             no_builtin: options.no_builtin || options.freestanding,
             short_enums: options.short_enums,
+            ms_extensions: options.ms_extensions,
+            math_errno: options.math_errno,
+            visibility: options.visibility,
             optimize,
             ..sema::Options::new(target)
         };

@@ -13,10 +13,10 @@ const TUNING: &str = "aggressive-loop-optimizations align-* allow-store-data-rac
     branch-count-reg caller-saves code-hoisting combine-stack-adjustments compare-elim conserve-stack cprop-registers crossjumping \
     cse-follow-jumps cx-fortran-rules cx-limited-range dce debug-types-section defer-pop delete-null-pointer-checks devirtualize* \
     diagnostics-* dollars-in-identifiers dse dwarf2-cfi-asm early-inlining eliminate-unused-debug-* excess-precision=* \
-    expensive-optimizations extended-identifiers fast-math fat-lto-objects finite-loops finite-math-only float-store \
+    expensive-optimizations extended-identifiers fat-lto-objects finite-loops finite-math-only float-store \
     forward-propagate fp-contract=* function-cse gcse* graphite* guess-branch-probability hoist-adjacent-loads ident if-conversion* \
     indirect-inlining inline-* ipa-* ira-* isolate-erroneous-paths-* ivopts lifetime-dse* live-range-shrinkage loop-* lra-remat lto* \
-    math-errno merge-* message-length=* modulo-sched* move-loop-* optimize-strlen partial-inlining pch-preprocess peel-loops \
+    merge-* message-length=* modulo-sched* move-loop-* optimize-strlen partial-inlining pch-preprocess peel-loops \
     peephole* plt predictive-commoning prefetch-loop-arrays printf-return-value random-seed=* reciprocal-math record-gcc-switches ree \
     rename-registers reorder-* rerun-cse-after-loop sched* section-anchors sel* semantic-interposition show-column shrink-wrap* \
     signed-zeros simd-cost-model=* split-ivs-in-unroller split-loops split-paths split-wide-types* ssa-* stack-clash-protection \
@@ -31,7 +31,7 @@ const ALWAYS: &str = "cf-protection=none exec-charset=UTF-8 exec-charset=utf-8 i
 
 /// rcc never does these, so only `-fno-NAME` is accepted.
 const NEVER: &str = "analyzer call-saved-* call-used-* cf-protection* exceptions exec-charset=* fixed-* harden-* input-charset=* \
-    instrument-functions keep-inline-functions keep-static-* leading-underscore ms-extensions non-call-exceptions openacc openmp* \
+    instrument-functions keep-inline-functions keep-static-* leading-underscore non-call-exceptions openacc openmp* \
     pack-struct* patchable-function-entry=* plan9-extensions plugin* profile* sanitize* short-wchar signaling-nans \
     single-precision-constant split-stack stack-check* stack-usage test-coverage trapv trivial-auto-var-init=* unsigned-bitfields \
     zero-call-used-regs=*";

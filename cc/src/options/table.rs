@@ -94,6 +94,9 @@ pub const SECTIONS: &[Section] = sections! { |it, value|
         "-f[no-]hosted", "" => it.compile.freestanding = !value.on;
         "-f[no-]builtin", "Know what the library's functions do (default)" => it.compile.no_builtin = !value.on;
         "-fno-builtin-<function>", "" => it.compile.no_builtin = true;
+        "-f[no-]math-errno", "Keep errno right for functions such as sqrt (default)" => it.compile.math_errno = value.on;
+        "-f[no-]fast-math", "" => it.compile.math_errno = !value.on;
+        "-f[no-]ms-extensions", "Allow a named struct as an unnamed member" => it.compile.ms_extensions = value.on;
         "-f[no-]asm", "" => it.compile.lang.no_asm = !value.on;
     }
     "Code" {

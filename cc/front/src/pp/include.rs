@@ -235,6 +235,8 @@ impl<'a> Preprocessor<'a> {
                 let report = self.fatal(&NOT_FOUND, name.loc).arg(name.path.display());
                 if is_beside {
                     report.hint(format_args!("it is found with quotes: #include \"{}\"", name.path.display()));
+                } else if let Some(hint) = self.options.missing_header_hint.as_ref().filter(|_| name.is_angled) {
+                    report.hint(hint);
                 }
             }
         }

@@ -45,6 +45,8 @@ pub struct Options {
     pub user_dirs: Vec<PathBuf>,
     /// `-isystem`, the target's own folders, then `-idirafter`.
     pub system_dirs: Vec<IncludeDir>,
+    /// What to suggest when a `<header>` is not found.
+    pub missing_header_hint: Option<String>,
     /// `--embed-dir`
     pub embed_dirs: Vec<PathBuf>,
     /// The target's and the dialect's macros, as `#define` lines. Bodies are not read until used.
@@ -76,6 +78,7 @@ impl Default for Options {
             quote_dirs: Vec::new(),
             user_dirs: Vec::new(),
             system_dirs: Vec::new(),
+            missing_header_hint: None,
             embed_dirs: Vec::new(),
             predefined: String::new(),
             macros: Vec::new(),

@@ -5,6 +5,7 @@ mod bench;
 mod cache;
 mod calls;
 mod csmith;
+mod packages;
 mod real;
 mod suite;
 
@@ -24,6 +25,8 @@ enum Command {
     Suite(suite::Options),
     /// Build real programs, and compare what they compute with gcc's builds
     Real(real::Options),
+    /// Build Debian packages with their own build systems, and run their own tests
+    Packages(packages::Options),
     /// Call between rcc's code and gcc's with random signatures
     Calls(calls::Options),
     /// Compare with gcc on Csmith's random programs
@@ -39,6 +42,7 @@ fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Suite(options) => suite::run(&options),
         Command::Real(options) => real::run(&options),
+        Command::Packages(options) => packages::run(&options),
         Command::Calls(options) => calls::run(&options),
         Command::Csmith(options) => csmith::run(&options),
         Command::Assembly(options) => assembly::run(&options),

@@ -1,0 +1,9 @@
+# tcc compiles itself twice, and the two results must be identical.
+./configure --cc="$CC" --ar="$AR"
+make
+stage() { $1 -B. -Iinclude -I. $(sed -n 's/^DEFINES *+*= *//p' config.mak) -DONE_SOURCE=1 $(grep -o -- '-DCONFIG_TRIPLET=[^ ]*' ../log | head -1 | tr -d '\\' | sed 's/""/"/g') tcc.c -ldl -lpthread -o $2; }
+stage ./tcc stage2
+stage ./stage2 stage3
+cmp stage2 stage3
+make -C tests/tests2
+make -C tests/pp

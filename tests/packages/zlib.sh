@@ -1,0 +1,4 @@
+# for: cross bundled
+./configure
+make
+make test QEMU_RUN="$RUN"
