@@ -98,7 +98,9 @@ pub fn check_headers(invocation: &Invocation, source: &Path, headers: &[Dependen
 
 fn check_differs(input: &Path, output: &Path) -> Result<()> {
     if rcc_files::is_same_file(input, output) {
-        return Err(format!("input file '{}' is the same as output file '{}'", input.display(), output.display()).into());
+        return Err(
+            format!("input file '{}' is the same as output file '{}'", input.display(), output.display()).into()
+        );
     }
     Ok(())
 }

@@ -6,11 +6,15 @@ use rcc_tests::{Isa, have};
 #[test]
 fn objects_archives_and_sources_mix() {
     let main = "#include <math.h>\nint one(void), two(void); int main(void) { return one() + two() + lround(cbrt(one() * 64)); }";
-    let dir = folder(&[("main.c", main), ("one.c", "int one(void) { return 1; }"), ("two.c", "int two(void) { return 2; }")]);
+    let dir =
+        folder(&[("main.c", main), ("one.c", "int one(void) { return 1; }"), ("two.c", "int two(void) { return 2; }")]);
     dir.command("rcc -c one.c -o one.lo").succeeds();
     dir.command("rcc -c two.c").succeeds();
     dir.command("rcc-ar rcs libtwo.a two.o").succeeds();
-    assert_eq!(status_of(&dir, "main.c one.lo -L. -ltwo -lm -ldl -lrt -lpthread -lgcc -lgcc_eh -lc -s -z noexecstack"), 7);
+    assert_eq!(
+        status_of(&dir, "main.c one.lo -L. -ltwo -lm -ldl -lrt -lpthread -lgcc -lgcc_eh -lc -s -z noexecstack"),
+        7
+    );
     dir.command("rcc -r one.c two.o -o both.o").succeeds();
     assert_eq!(status_of(&dir, "main.c both.o"), 7);
 }
@@ -44,7 +48,9 @@ fn programs_and_libraries_with_glibc() {
     for isa in Isa::ALL.into_iter().filter(|isa| have(&[&isa.gnu("gcc")]) && isa.can_run()) {
         let rcc = |arguments: &str| dir.command(&format!("rcc --target={isa}-linux-gnu {arguments}")).succeeds();
         rcc("-O2 -shared -fPIC library.c -o libdivide.so -Wl,-soname,libdivide.so,--no-undefined");
-        for flags in ["-L. -ldivide -Wl,-rpath,$ORIGIN", "-no-pie -fno-pie -O2 ./libdivide.so", "library.c", "-static library.c"] {
+        for flags in
+            ["-L. -ldivide -Wl,-rpath,$ORIGIN", "-no-pie -fno-pie -O2 ./libdivide.so", "library.c", "-static library.c"]
+        {
             rcc(&format!("main.c {flags} -lm -pthread"));
             assert_eq!(dir.program(isa, "a.out").unwrap().succeeds().text(), "21 1 2.0\ngoodbye\n", "{isa} {flags}");
         }
@@ -53,7 +59,8 @@ fn programs_and_libraries_with_glibc() {
 
 #[test]
 fn bare_metal_links_only_the_runtime() {
-    let source = "#include <stdint.h>\nvolatile __int128 n = 7; int64_t result; void _start(void) { result = n / n; for (;;); }";
+    let source =
+        "#include <stdint.h>\nvolatile __int128 n = 7; int64_t result; void _start(void) { result = n / n; for (;;); }";
     let script = "SECTIONS { . = 0x80000000; .text : { *(.text*) } .data : { *(.*data*) } .bss : { *(.*bss*) } }";
     let dir = folder(&[("a.c", source), ("board.ld", script), ("hosted.c", HELLO)]);
     let rcc = "rcc --target=riscv64-unknown-elf -march=rv64gc -mabi=lp64d -mcmodel=medany -ffreestanding";

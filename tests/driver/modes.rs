@@ -46,14 +46,20 @@ fn standard_streams() {
 fn assembly_with_and_without_the_preprocessor() {
     let data = ".data\n.globl NAME\nNAME: .byte 20\n";
     let main = "extern char NAME, other; int main(void) { return NAME + other; }";
-    let dir = folder(&[("a.s", data), ("b.S", &format!("#define NAME other\n{data}")), ("main.txt", main), ("bad.S", "\n\nnonsense")]);
+    let dir = folder(&[
+        ("a.s", data),
+        ("b.S", &format!("#define NAME other\n{data}")),
+        ("main.txt", main),
+        ("bad.S", "\n\nnonsense"),
+    ]);
     assert_eq!(status_of(&dir, "-x c main.txt -x none a.s b.S -Wa,--noexecstack"), 40);
     dir.command("rcc -c bad.S").fails_with("bad.S:3");
 }
 
 #[test]
 fn depfiles() {
-    let dir = folder(&[("src/a.c", "#include \"a b.h\"\n#include <system.h>\n"), ("src/a b.h", ""), ("sys/system.h", "")]);
+    let dir =
+        folder(&[("src/a.c", "#include \"a b.h\"\n#include <system.h>\n"), ("src/a b.h", ""), ("sys/system.h", "")]);
     let rcc = |arguments: &str| dir.command(&format!("rcc -isystem sys src/a.c {arguments}")).succeeds().text();
     assert_eq!(rcc("-M"), "a.o: src/a.c src/a\\ b.h sys/system.h\n");
     assert_eq!(rcc("-MM -MT $x -MQ $y"), "$x $$y: src/a.c src/a\\ b.h\n");
@@ -67,8 +73,10 @@ fn depfiles() {
 
 #[test]
 fn run_passes_arguments_input_and_status() {
-    let source = "#include <stdio.h>\nint main(int n, char **v) { printf(\"%s %s %c\", v[0], v[n - 1], getchar()); return n; }";
-    let dir = folder(&[("a.c", source), ("crash.c", "int main(void) { return *(volatile int *)8; }"), ("tmp/keep", "")]);
+    let source =
+        "#include <stdio.h>\nint main(int n, char **v) { printf(\"%s %s %c\", v[0], v[n - 1], getchar()); return n; }";
+    let dir =
+        folder(&[("a.c", source), ("crash.c", "int main(void) { return *(volatile int *)8; }"), ("tmp/keep", "")]);
     for isa in Isa::ALL.into_iter().filter(|isa| isa.can_run()) {
         let rcc = dir.command(&format!("rcc {} -run -O2 a.c one -c", isa.target_flag())).env("TMPDIR", dir.path("tmp"));
         let run = rcc.env("PATH", std::env::var_os("PATH").unwrap()).stdin("x").run();
@@ -89,5 +97,8 @@ fn the_example_draws() {
 fn a_prefix_on_the_name_chooses_the_target() {
     let dir = folder(&[]);
     std::os::unix::fs::symlink(binary("rcc"), dir.path("riscv64-linux-gnu-rcc")).unwrap();
-    assert_eq!(Cmd::new(dir.path("riscv64-linux-gnu-rcc")).arg("-dumpmachine").succeeds().text(), "riscv64-linux-gnu\n");
+    assert_eq!(
+        Cmd::new(dir.path("riscv64-linux-gnu-rcc")).arg("-dumpmachine").succeeds().text(),
+        "riscv64-linux-gnu\n"
+    );
 }

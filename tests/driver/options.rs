@@ -14,7 +14,10 @@ fn flags_that_only_tune_are_accepted() {
 #[test]
 fn flags_that_cannot_be_honoured_are_refused() {
     let dir = folder(&[("a.c", HELLO)]);
-    for flag in "-fsanitize=address -ftrapv -fopenmp -fshort-wchar -fpack-struct -fcf-protection -m32 -gsplit-dwarf -Ofoo".split(' ') {
+    for flag in
+        "-fsanitize=address -ftrapv -fopenmp -fshort-wchar -fpack-struct -fcf-protection -m32 -gsplit-dwarf -Ofoo"
+            .split(' ')
+    {
         dir.command("rcc a.c").arg(flag).fails_with(&format!("'{flag}' is not supported"));
     }
     for flag in ["-V", "-qversion", "-version", "-fmade-up", "-std=c++11", "--made-up"] {
@@ -32,13 +35,17 @@ fn flags_that_cannot_be_honoured_are_refused() {
 
 #[test]
 fn flags_change_meaning() {
-    let returning = |expression: &str| folder(&[("a.c", &format!("enum e {{ E }}; int main(void) {{ return {expression}; }}"))]);
+    let returning =
+        |expression: &str| folder(&[("a.c", &format!("enum e {{ E }}; int main(void) {{ return {expression}; }}"))]);
     assert_eq!(status_of(&returning("(char)200 < 0"), "a.c -funsigned-char -fsigned-char"), 1);
     assert_eq!(status_of(&returning("(char)200 < 0"), "a.c -funsigned-char"), 0);
     assert_eq!(status_of(&returning("sizeof(enum e)"), "a.c -fshort-enums"), 1);
     assert_eq!(status_of(&returning("__STDC_VERSION__ % 100"), "a.c -std=c11"), 12);
     assert_eq!(status_of(&returning("A + B(2)"), "a.c -DA=9 -U A -D A -DB(x)=x*x"), 5);
-    assert_eq!(status_of(&returning("({ volatile int big = 0x7fffffff; int x = big; x + 1 < x; })"), "a.c -O2 -fwrapv"), 1);
+    assert_eq!(
+        status_of(&returning("({ volatile int big = 0x7fffffff; int x = big; x + 1 < x; })"), "a.c -O2 -fwrapv"),
+        1
+    );
 
     let dir = folder(&[("a.c", "int shared; int main(void) { return shared; }"), ("b.c", "int shared = 4;")]);
     dir.command("rcc a.c b.c").fails_with("shared");
@@ -61,15 +68,23 @@ fn the_stack_protector_stops_an_overflow() {
 fn include_path_order() {
     let next = |name: &str| format!("{name}\n#if __has_include_next(<h.h>)\n#include_next <h.h>\n#endif\n");
     let dir = folder(&[("a.c", "#include \"h.h\"\n"), ("first.h", "first")]);
-    ["quote", "user", "cpath", "system", "after"].iter().for_each(|name| drop(dir.write(&format!("{name}/h.h"), next(name))));
-    let rcc = dir.command("rcc -E -P a.c -idirafter after -isystem system -Iuser -iquote quote -include first.h").env("CPATH", "cpath");
-    assert_eq!(rcc.succeeds().text().split_whitespace().collect::<Vec<_>>(), ["first", "quote", "user", "cpath", "system", "after"]);
+    ["quote", "user", "cpath", "system", "after"]
+        .iter()
+        .for_each(|name| drop(dir.write(&format!("{name}/h.h"), next(name))));
+    let rcc = dir
+        .command("rcc -E -P a.c -idirafter after -isystem system -Iuser -iquote quote -include first.h")
+        .env("CPATH", "cpath");
+    assert_eq!(
+        rcc.succeeds().text().split_whitespace().collect::<Vec<_>>(),
+        ["first", "quote", "user", "cpath", "system", "after"]
+    );
     dir.command("rcc -E -nostdinc -").stdin("#include <stdio.h>").fails_with("stdio.h");
 }
 
 #[test]
 fn response_files() {
-    let dir = folder(&[("a b.c", "int main(void) { return N; }"), ("outer", "'a b.c' @inner"), ("inner", "\"-DN=2 + 3\"\n")]);
+    let dir =
+        folder(&[("a b.c", "int main(void) { return N; }"), ("outer", "'a b.c' @inner"), ("inner", "\"-DN=2 + 3\"\n")]);
     assert_eq!(status_of(&dir, "@outer"), 5);
 }
 
@@ -78,7 +93,8 @@ fn builds_are_reproducible() {
     let source = "const char *about = __FILE__ __DATE__ __TIME__; int main(void) { return *about; }";
     let build = || {
         let dir = folder(&[("a.c", source)]);
-        let rcc = dir.command("rcc -g").arg(dir.path("a.c")).arg(format!("-ffile-prefix-map={}=/src", dir.root().display()));
+        let rcc =
+            dir.command("rcc -g").arg(dir.path("a.c")).arg(format!("-ffile-prefix-map={}=/src", dir.root().display()));
         rcc.env("SOURCE_DATE_EPOCH", "86400").succeeds();
         dir.read("a.out")
     };
@@ -89,7 +105,9 @@ fn builds_are_reproducible() {
 #[test]
 fn queries() {
     let ask = |query: &str| Cmd::parse(&format!("rcc {query}")).succeeds();
-    assert!(ask("--version").text().starts_with("rcc ") && ask("--version").text().contains("Free Software Foundation"));
+    assert!(
+        ask("--version").text().starts_with("rcc ") && ask("--version").text().contains("Free Software Foundation")
+    );
     assert!(ask("-v").stderr.contains("gcc version 12"));
     assert!(ask("-Wl,--version").text().contains("GNU"));
     assert_eq!(ask("-dumpmachine -target arm64-linux").text(), "aarch64-linux\n");
@@ -99,7 +117,11 @@ fn queries() {
     assert_eq!(ask("-print-sysroot --sysroot=/x").text(), "/x\n");
     assert!(ask("-print-search-dirs").text().contains("\nlibraries: ="));
     assert!(ask("--help").text().contains("Examples:") && ask("--manual").text().starts_with(".TH RCC 1"));
-    assert!(["bash", "zsh", "fish"].iter().all(|shell| ask(&format!("--completions {shell}")).text().contains(" -fno-common ")));
+    assert!(
+        ["bash", "zsh", "fish"]
+            .iter()
+            .all(|shell| ask(&format!("--completions {shell}")).text().contains(" -fno-common "))
+    );
 }
 
 #[test]

@@ -7,9 +7,12 @@ use std::process::{Command, Stdio};
 
 #[test]
 fn never_overwrites_a_source() {
-    let dir = folder(&[("a.c", HELLO), ("b.c", "int b;"), ("c.s", "nop"), ("h.h", "int h;"), ("uses.c", "#include \"h.h\"")]);
+    let dir =
+        folder(&[("a.c", HELLO), ("b.c", "int b;"), ("c.s", "nop"), ("h.h", "int h;"), ("uses.c", "#include \"h.h\"")]);
     symlink("a.c", dir.path("link")).unwrap();
-    for arguments in ["a.c -o a.c", "-c a.c -o ./a.c", "-E a.c -o link", "-c a.c -MD -MF a.c", "-S -x c c.s", "-E uses.c -o h.h"] {
+    for arguments in
+        ["a.c -o a.c", "-c a.c -o ./a.c", "-E a.c -o link", "-c a.c -MD -MF a.c", "-S -x c c.s", "-E uses.c -o h.h"]
+    {
         dir.command(&format!("rcc {arguments}")).fails_with("is the same as output file");
     }
     dir.command("rcc -o b.c a.c").fails_with("refusing to overwrite");
@@ -18,7 +21,12 @@ fn never_overwrites_a_source() {
 
 #[test]
 fn an_error_leaves_the_old_output() {
-    let dir = folder(&[("good.c", HELLO), ("bad.c", "int x = y;"), ("unlinked.c", "int f(void); int main(void) { f(); }"), ("out", "old")]);
+    let dir = folder(&[
+        ("good.c", HELLO),
+        ("bad.c", "int x = y;"),
+        ("unlinked.c", "int f(void); int main(void) { f(); }"),
+        ("out", "old"),
+    ]);
     dir.command("rcc good.c bad.c -o out").fails_with("bad.c:1:9");
     dir.command("rcc -c bad.c -o out").fails_with("bad.c:1:9");
     dir.command("rcc unlinked.c -o out").fails_with("undefined");

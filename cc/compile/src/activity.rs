@@ -50,7 +50,8 @@ pub fn current_activity() -> Option<String> {
     let stage = STAGE.get()?;
     let (file, function) = (FILE.take(), FUNCTION.take());
     let is_in_function = !function.is_empty() && !matches!(stage, Stage::Preprocess | Stage::Parse);
-    let function = if is_in_function { format!(", in function '{}'", String::from_utf8_lossy(&function)) } else { String::new() };
+    let function =
+        if is_in_function { format!(", in function '{}'", String::from_utf8_lossy(&function)) } else { String::new() };
     Some(format!("while compiling {file}{function}, in stage '{}'", stage.name()))
 }
 

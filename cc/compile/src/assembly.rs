@@ -14,7 +14,8 @@ pub fn assemble(options: &Options, name: &str, text: &[u8], diagnostics: &mut St
     if options.debug_info {
         (source_options.debug, source_options.dwarf_version) = (true, 5);
         source_options.directory = std::env::current_dir().unwrap_or_default().into_os_string().into_encoded_bytes();
-        source_options.prefix_maps = options.debug_prefix_map.iter().cloned().map(|(old, new)| (old.into(), new.into())).collect();
+        source_options.prefix_maps =
+            options.debug_prefix_map.iter().cloned().map(|(old, new)| (old.into(), new.into())).collect();
     }
     if let Err(error) = line.parse(options.assembler_arguments.iter().map(OsString::from)) {
         *diagnostics += &format!("{name}: error: {error}\n");

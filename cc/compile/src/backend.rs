@@ -87,11 +87,22 @@ impl<'a> Backend<'a> {
     }
 
     /// Makes the output, once the unit has been parsed without error.
-    pub fn finish(&'a self, module: Module, mut products: Vec<Product>, budget: &Budget, times: &mut Times) -> Option<Vec<u8>> {
+    pub fn finish(
+        &'a self,
+        module: Module,
+        mut products: Vec<Product>,
+        budget: &Budget,
+        times: &mut Times,
+    ) -> Option<Vec<u8>> {
         if self.keeps_ir() {
             let functions: Vec<Function> = products.into_iter().flat_map(|product| product.ir).collect();
             if self.emit == Emit::Ir {
-                return Some(functions.iter().flat_map(|function| rcc_ir::text::print(function, Some(&module)).into_bytes()).collect());
+                return Some(
+                    functions
+                        .iter()
+                        .flat_map(|function| rcc_ir::text::print(function, Some(&module)).into_bytes())
+                        .collect(),
+                );
             }
             products = self.generate_all(&module, functions, budget, times);
         }
@@ -113,7 +124,13 @@ impl<'a> Backend<'a> {
     }
 
     /// Generates code for the functions of a whole unit, in parallel.
-    fn generate_all(&'a self, module: &Module, functions: Vec<Function>, budget: &Budget, times: &mut Times) -> Vec<Product> {
+    fn generate_all(
+        &'a self,
+        module: &Module,
+        functions: Vec<Function>,
+        budget: &Budget,
+        times: &mut Times,
+    ) -> Vec<Product> {
         /// Enough values to be worth a thread.
         const BATCH_SIZE: usize = 4_000;
         let mut batches: Vec<(usize, Vec<Function>)> = Vec::new();
@@ -179,7 +196,8 @@ impl Worker<'_> {
         let cx = self.backend.cx;
         if let Err(error) = during(Stage::Generate, || self.generator.compile(&mut self.function, &mut self.stream)) {
             cx.report(&CANNOT_GENERATE, Loc(error.loc.0)).arg(error.message);
-        } else if let Err(error) = during(Stage::Assemble, || self.encoder.encode(&mut self.stream, &mut product.code)) {
+        } else if let Err(error) = during(Stage::Assemble, || self.encoder.encode(&mut self.stream, &mut product.code))
+        {
             cx.report(&CANNOT_GENERATE, Loc(self.function.loc.0)).arg(format_args!("internal compiler error: {error}"));
         }
     }

@@ -80,7 +80,13 @@ pub struct Compiler {
 impl Compiler {
     pub fn new(options: Options) -> Compiler {
         let threads = threads::Budget::new(options.threads);
-        Compiler { options, files: FileCache::default(), dialects: Default::default(), threads, unstarted_jobs: AtomicUsize::new(0) }
+        Compiler {
+            options,
+            files: FileCache::default(),
+            dialects: Default::default(),
+            threads,
+            unstarted_jobs: AtomicUsize::new(0),
+        }
     }
 
     /// Compiles one C file.

@@ -198,7 +198,8 @@ impl<'scope, 'env, 'a> Leader<'scope, 'env, 'a> {
     fn start_helper(&mut self) {
         let shared = self.shared;
         let help = move || {
-            let ((), times) = activity::on_file(shared.backend.file, shared.backend.options.time_stages, || shared.help());
+            let ((), times) =
+                activity::on_file(shared.backend.file, shared.backend.options.time_stages, || shared.help());
             shared.lock().times.add(&times);
         };
         self.helpers += usize::from(self.budget.try_spawn(self.scope, help));
@@ -208,12 +209,17 @@ impl<'scope, 'env, 'a> Leader<'scope, 'env, 'a> {
         if !self.shared.backend.wants_functions() {
             return;
         }
-        if self.weight == 0 && self.helpers > 0 && self.shared.lock().batches.len() < BATCHES_PER_HELPER * self.helpers {
+        if self.weight == 0 && self.helpers > 0 && self.shared.lock().batches.len() < BATCHES_PER_HELPER * self.helpers
+        {
             self.queued = Some(Batch { number: self.number, types: types.clone(), functions: Vec::new() });
         }
         match &mut self.queued {
             Some(batch) => batch.functions.push(function.clone()),
-            None => self.worker.get_or_insert_with(|| self.shared.backend.worker()).compile(types, function, &mut self.in_place),
+            None => self.worker.get_or_insert_with(|| self.shared.backend.worker()).compile(
+                types,
+                function,
+                &mut self.in_place,
+            ),
         }
         self.weight += function.weight().max(1);
         if self.weight >= BATCH_WEIGHT {

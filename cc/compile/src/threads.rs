@@ -29,8 +29,16 @@ impl Budget {
     }
 
     /// Starts a thread if a core is free.
-    pub fn try_spawn<'scope>(&'scope self, scope: &'scope Scope<'scope, '_>, work: impl FnOnce() + Send + 'scope) -> bool {
-        if self.running.fetch_update(Relaxed, Relaxed, |running| (running < self.limit()).then_some(running + 1)).is_err() {
+    pub fn try_spawn<'scope>(
+        &'scope self,
+        scope: &'scope Scope<'scope, '_>,
+        work: impl FnOnce() + Send + 'scope,
+    ) -> bool {
+        if self
+            .running
+            .fetch_update(Relaxed, Relaxed, |running| (running < self.limit()).then_some(running + 1))
+            .is_err()
+        {
             return false;
         }
         let spawned = thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, move || {
@@ -41,7 +49,12 @@ impl Budget {
     }
 
     /// Maps `items` in parallel. The largest go first, so that none is left to run alone at the end.
-    pub fn map_largest_first<T: Send, R: Send>(&self, items: Vec<T>, size: impl Fn(&T) -> u64, work: impl Fn(T) -> R + Sync) -> Vec<R> {
+    pub fn map_largest_first<T: Send, R: Send>(
+        &self,
+        items: Vec<T>,
+        size: impl Fn(&T) -> u64,
+        work: impl Fn(T) -> R + Sync,
+    ) -> Vec<R> {
         if items.len() <= 1 {
             return items.into_iter().map(work).collect();
         }

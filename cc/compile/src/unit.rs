@@ -2,7 +2,9 @@
 
 use crate::activity::{self, Stage, Times, during};
 use crate::backend::Backend;
-use crate::{Addressing, Compiler, Emit, Job, Language, OptLevel, Options, Outcome, Source, StackProtector, assembly, pipeline};
+use crate::{
+    Addressing, Compiler, Emit, Job, Language, OptLevel, Options, Outcome, Source, StackProtector, assembly, pipeline,
+};
 use rcc_asm::{Arch, System};
 use rcc_front::lang::Lang;
 use rcc_front::pp::{self, Preprocessor, PrintOptions};
@@ -18,7 +20,10 @@ pub fn compile(compiler: &Compiler, job: &Job<'_>) -> Outcome {
     let unit = Unit { compiler, job, name: &name, input };
     let (mut outcome, times) = activity::on_file(&name, compiler.options.time_stages, || match job.language {
         Language::Assembly => unit.assemble(),
-        _ => unit.translate(false).or_else(|| unit.translate(true)).expect("a unit that is held back whole is never stale"),
+        _ => unit
+            .translate(false)
+            .or_else(|| unit.translate(true))
+            .expect("a unit that is held back whole is never stale"),
     });
     outcome.times.add(&times);
     outcome
@@ -34,7 +39,8 @@ struct Unit<'a> {
 impl Unit<'_> {
     /// `None` if a late declaration changed what code already made should be, so that only `whole_unit` will do.
     fn translate(&self, whole_unit: bool) -> Option<Outcome> {
-        let (Compiler { options, files, dialects, threads, .. }, Job { language, emit, .. }) = (self.compiler, *self.job);
+        let (Compiler { options, files, dialects, threads, .. }, Job { language, emit, .. }) =
+            (self.compiler, *self.job);
         let dialect = dialects[language as usize].get_or_init(|| Dialect::new(options, language));
         let cx = Context::new(dialect.lang.clone(), options.warnings.clone());
         let mut preprocessor = Preprocessor::new(&cx, &dialect.preprocessor, files, self.input);
@@ -49,8 +55,9 @@ impl Unit<'_> {
         } else if let Some(backend) = Backend::new(options, &cx, self.name, emit) {
             let checker = sema::Options { whole_unit, ..dialect.checker.clone() };
             let (parsed, products);
-            (parsed, products, times) =
-                pipeline::run(&backend, threads, &mut preprocessor, |tokens, sink| sema::parse_unit(&cx, &checker, tokens, sink));
+            (parsed, products, times) = pipeline::run(&backend, threads, &mut preprocessor, |tokens, sink| {
+                sema::parse_unit(&cx, &checker, tokens, sink)
+            });
             match parsed {
                 None => None,
                 Some(_) if emit == Emit::Nothing => Some(Vec::new()),
@@ -64,7 +71,9 @@ impl Unit<'_> {
         let mut output = output.filter(|_| !cx.diagnostics.has_errors());
         let mut diagnostics = cx.render_diagnostics(options.color);
         if language == Language::AssemblyWithCpp && emit == Emit::Object {
-            output = output.and_then(|text| during(Stage::Assemble, || assembly::assemble(options, self.name, &text, &mut diagnostics)));
+            output = output.and_then(|text| {
+                during(Stage::Assemble, || assembly::assemble(options, self.name, &text, &mut diagnostics))
+            });
         }
         let dependencies = preprocessor.dependencies().to_vec();
         self.compiler.discard(preprocessor);
@@ -74,12 +83,15 @@ impl Unit<'_> {
 
     fn assemble(&self) -> Outcome {
         let mut diagnostics = String::new();
-        let mut assemble = |text: &[u8]| during(Stage::Assemble, || assembly::assemble(&self.compiler.options, self.name, text, &mut diagnostics));
+        let mut assemble = |text: &[u8]| {
+            during(Stage::Assemble, || assembly::assemble(&self.compiler.options, self.name, text, &mut diagnostics))
+        };
         let output = match self.job.source {
             Source::Memory { text, .. } => Ok(assemble(text)),
             Source::File(path) => rcc_files::read(path).map(|text| assemble(&text)),
         };
-        let output = output.inspect_err(|error| diagnostics = format!("{}: error: {error}\n", self.name)).ok().flatten();
+        let output =
+            output.inspect_err(|error| diagnostics = format!("{}: error: {error}\n", self.name)).ok().flatten();
         Outcome { output, diagnostics, ..Outcome::default() }
     }
 }

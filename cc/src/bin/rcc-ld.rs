@@ -21,6 +21,7 @@ fn main() -> ExitCode {
 }
 
 fn run() -> Result<Report, Error> {
-    let args = rcc_files::expand_response_files(std::env::args_os().skip(1)).map_err(|why| Error::new(why.to_string()))?;
+    let args =
+        rcc_files::expand_response_files(std::env::args_os().skip(1)).map_err(|why| Error::new(why.to_string()))?;
     rcc_ld::link(&Options { leak_memory: true, ..CommandLine::parse(args)? })
 }

@@ -41,7 +41,10 @@ pub fn run(options: &Options) -> Result<()> {
     println!("| package      | ISA     | result | CPU s |\n| ------------ | ------- | ------ | ----: |");
     for recipe in recipes(&options.names)? {
         let is_for = |kind: &str| recipe.words("for").any(|word| word == kind);
-        let isas = options.isa.iter().filter(|isa| (isa.is_host() || is_for("cross")) && (options.cc != Compiler::Rcc || is_for("bundled")));
+        let isas = options
+            .isa
+            .iter()
+            .filter(|isa| (isa.is_host() || is_for("cross")) && (options.cc != Compiler::Rcc || is_for("bundled")));
         for &isa in isas {
             match recipe.build(options.cc, isa) {
                 Ok(seconds) => println!("| {:12} | {isa:7} | passes | {seconds:5.0} |", recipe.name),
@@ -65,7 +68,11 @@ fn recipes(names: &[String]) -> Result<Vec<Recipe>> {
     }
     let read = |name: String| {
         let path = folder.join(format!("{name}.sh"));
-        Ok(Recipe { text: fs::read_to_string(&path).map_err(|error| format!("{}: {error}", path.display()))?, name, path })
+        Ok(Recipe {
+            text: fs::read_to_string(&path).map_err(|error| format!("{}: {error}", path.display()))?,
+            name,
+            path,
+        })
     };
     names.into_iter().map(read).collect()
 }
@@ -78,7 +85,8 @@ impl Recipe {
 
     /// Gives the CPU seconds. After a failure, the tree and the log stay in the cache.
     fn build(&self, compiler: Compiler, isa: Isa) -> Result<f64> {
-        let missing: Vec<&str> = self.words("needs").filter(|package| !Cmd::new("dpkg").args(["-s", package]).run().success()).collect();
+        let missing: Vec<&str> =
+            self.words("needs").filter(|package| !Cmd::new("dpkg").args(["-s", package]).run().success()).collect();
         if !missing.is_empty() {
             return Err(format!("first run `apt-get install {}`", missing.join(" ")).into());
         }
