@@ -55,7 +55,7 @@ _Complex REAL NAME(__div, c3)(REAL a, REAL b, REAL c, REAL d) {
     return __builtin_complex(a * scale, b * scale);
   }
   if (__builtin_isfinite(a) && __builtin_isfinite(b) && NAME(tame_, )(&c, &d))
-    scale = 0;
+    scale = 0, a /= 2, b /= 2;
   else if (!__builtin_isfinite(c) || !__builtin_isfinite(d) ||
            (__builtin_isfinite(a) && __builtin_isfinite(b)) || !NAME(tame_, )(&a, &b))
     return quotient;
