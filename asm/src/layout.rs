@@ -3,6 +3,8 @@
 //! Branches start in their shortest form. Each round computes all addresses and then grows every
 //! branch that does not reach. Nothing shrinks, so it ends; and as a round sees only the addresses
 //! of the one before, a function gets the same forms alone as it does within a section.
+//! Padding changes with every growth, and could push a branch out of reach for just one round; so
+//! the first rounds leave it out, and grow only what must grow whatever the padding.
 
 use crate::assembly::Linear;
 use crate::code::{Code, Fixup, FixupKind, NO_SYMBOL, Position, Span, SpanKind};
@@ -26,6 +28,14 @@ struct NearBranch {
     addend: i64,
 }
 
+/// The sizes that a round takes the spans to have.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Sizes {
+    WithoutPadding,
+    Present,
+    Greatest,
+}
+
 impl Layout {
     #[inline]
     pub fn address(&self, position: Position) -> u64 {
@@ -35,7 +45,9 @@ impl Layout {
     /// Sizes the spans of `code`. `locate` finds a branch's target, if it is at a fixed distance from a place in `code`.
     pub fn relax(&mut self, code: &mut Code, mut locate: impl FnMut(Reference) -> Option<(Position, i64)>) {
         self.near.clear();
+        let mut has_padding = false;
         for (index, span) in code.spans.iter_mut().enumerate() {
+            has_padding |= matches!(span.kind, SpanKind::Align { .. });
             let SpanKind::Branch { ladder, target, addend, .. } = span.kind else { continue };
             match locate(target) {
                 Some((target, extra)) => {
@@ -48,16 +60,23 @@ impl Layout {
                 None => set_form(span, ladder.external),
             }
         }
+        if has_padding && !self.near.is_empty() {
+            for _ in 0..EXACT_ROUNDS {
+                self.place(&mut code.spans, Sizes::WithoutPadding);
+                if !self.grow(&mut code.spans) {
+                    break;
+                }
+            }
+        }
         for round in 0.. {
-            self.place(&mut code.spans, round == EXACT_ROUNDS);
+            self.place(&mut code.spans, if round == EXACT_ROUNDS { Sizes::Greatest } else { Sizes::Present });
             if !self.grow(&mut code.spans) && round != EXACT_ROUNDS {
                 break;
             }
         }
     }
 
-    /// Computes the addresses: from the present forms or, with `worst_case`, from the longest.
-    fn place(&mut self, spans: &mut [Span], worst_case: bool) {
+    fn place(&mut self, spans: &mut [Span], sizes: Sizes) {
         let mut shift = 0u64;
         self.shifts.clear();
         self.shifts.push(0);
@@ -65,10 +84,11 @@ impl Layout {
             let address = shift.saturating_add(span.offset.into());
             let mut size = span.size;
             match span.kind {
-                SpanKind::Branch { ladder, .. } if worst_case => {
+                SpanKind::Branch { ladder, .. } if sizes == Sizes::Greatest => {
                     size = ladder.forms[ladder.forms.len() - 1].size.into();
                 }
-                SpanKind::Align { log2, .. } if worst_case => size = (1 << log2) - 1,
+                SpanKind::Align { log2, .. } if sizes == Sizes::Greatest => size = (1 << log2) - 1,
+                SpanKind::Align { .. } if sizes == Sizes::WithoutPadding => size = 0,
                 SpanKind::Align { log2, max_skip, .. } => {
                     size = padding(address, log2, max_skip);
                     span.size = size;

@@ -15,6 +15,8 @@ mod reader;
 mod sections;
 mod sources;
 mod symbols;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use cursor::is_word_byte;
 pub use cursor::{END, Parser};

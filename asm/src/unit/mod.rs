@@ -10,6 +10,8 @@ mod encoder;
 mod function_text;
 mod liveness;
 mod object_sink;
+#[cfg(test)]
+mod tests;
 mod text_sink;
 
 pub use data::{Address, Binding, Data, Definition, Keep, Placement, SymbolInfo, SymbolKind, Visibility};
