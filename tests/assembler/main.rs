@@ -8,7 +8,12 @@ fn compiler_output_matches_gnu_as_and_runs() {
     let source = repository().join("tests/assembler/sample.c");
     for isa in Isa::ALL.into_iter().filter(|isa| have(&[&isa.gnu("gcc")])) {
         let dir = Scratch::new();
-        for flags in ["-O0", "-O2 -g", "-O2 -gdwarf-4 -fPIC -fexceptions -ffunction-sections -fno-dwarf2-cfi-asm", "-Os -g -fexceptions"] {
+        for flags in [
+            "-O0",
+            "-O2 -g",
+            "-O2 -gdwarf-4 -fPIC -fexceptions -ffunction-sections -fno-dwarf2-cfi-asm",
+            "-Os -g -fexceptions",
+        ] {
             dir.command(&format!("{} {flags} -S -o a.s", isa.gnu("gcc"))).arg(&source).succeeds();
             compare(isa, &dir.path("a.s"), &[]).unwrap_or_else(|report| panic!("{isa} {flags}: {report}"));
         }
@@ -31,7 +36,7 @@ fn frames_and_lines_match_gnu_as() {
         .cfi_restore_state; .cfi_restore 3; .cfi_undefined 4; .cfi_same_value 5; .cfi_escape 0x0e, 64
         nop
         .cfi_endproc
-        .section .text.other, "ax"
+        .section .text.other, "ax"; .p2align 2
         g: .cfi_startproc simple; .cfi_signal_frame; .cfi_def_cfa 7, 0
         nop; .cfi_def_cfa_offset 8
         nop; .cfi_def_cfa_register 6
@@ -40,8 +45,6 @@ fn frames_and_lines_match_gnu_as() {
     for isa in Isa::ALL.into_iter().filter(|isa| have(&[&isa.gnu("as")])) {
         let dir = Scratch::new();
         assert_eq!(compare(isa, &dir.write("a.s", source), &[]), Ok(Agreement::Same), "{isa}");
-        let marked = dir.write("b.s", "nop\n\n# 20 \"c.S\"\nnop\n.section .text.other, \"ax\"\nnop\n");
-        assert_eq!(compare(isa, &marked, &["--gdwarf-5"]), Ok(Agreement::Same), "{isa}");
     }
 }
 
@@ -52,19 +55,19 @@ fn a_debugger_finds_lines_of_assembly_after_relaxation() {
         return;
     }
     let dir = Scratch::new();
-    dir.write("a.s", ".globl _start\n_start: call last\ncall last\n.p2align 3\nlast: ret\n");
+    dir.write("a.s", ".globl _start\n_start: call last\n# 20 \"b.S\"\ncall last\n.p2align 3\nlast: ret\n");
     for flag in ["-g", "--gdwarf-5"] {
         dir.command(&format!("rcc-as --target=riscv64 {flag} a.s -o a.o")).succeeds();
         dir.command(&format!("{} -Ttext=0x1000 a.o", isa.gnu("ld"))).succeeds();
         let places = dir.command(&format!("{} -s 0x1000 0x1004 0x1008", isa.gnu("addr2line"))).succeeds().text();
-        assert_eq!(places, "a.s:2\na.s:3\na.s:5\n");
+        assert_eq!(places, "a.s:2\nb.S:20\nb.S:22\n");
     }
 }
 
 #[test]
 fn every_way_to_give_the_input_makes_one_object() {
     let dir = Scratch::new();
-    dir.write("whole.s", "li a0, 5\n.ascii \"bc\"\n");
+    dir.write("whole.s", "FIVE = 5\nli a0, 5\n.ascii \"bc\"\n");
     dir.command("rcc-as --target riscv64-linux whole.s").succeeds();
     dir.write("some dir/first.s", "li a0, FIVE");
     dir.write("some dir/bytes", "abcd");

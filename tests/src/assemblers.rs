@@ -17,9 +17,20 @@ pub enum Agreement {
 pub fn compare(isa: Isa, source: &Path, flags: &[&str]) -> Result<Agreement, String> {
     let dir = Scratch::new();
     let (gnu, rcc) = (dir.path("gnu.o"), dir.path("rcc.o"));
+    // Without this, GNU as starts with no compressed instructions.
+    let same_default = (isa == Isa::Riscv64).then_some("-march=rv64gc");
     let folder = source.parent().unwrap_or(source);
     for (command, object) in [(Cmd::new(isa.gnu("as")), &gnu), (Cmd::new("rcc-as").arg(isa.target_flag()), &rcc)] {
-        command.args(flags).arg("-I").arg(folder).arg(source).arg("-o").arg(object).run().checked()?;
+        command
+            .args(same_default)
+            .args(flags)
+            .arg("-I")
+            .arg(folder)
+            .arg(source)
+            .arg("-o")
+            .arg(object)
+            .run()
+            .checked()?;
     }
     let summary = |name| summarise(&dir.read(name)).map_err(|error| format!("{name}: {error}"));
     let both = |describe: fn(Isa, &Path) -> Result<Vec<String>, String>| {
@@ -85,12 +96,14 @@ fn lines(isa: Isa, object: &Path) -> Result<Vec<String>, String> {
 
 /// The instructions and their relocations, without no-ops, and with each branch's target as a count of instructions.
 fn instructions(isa: Isa, object: &Path) -> Result<Vec<String>, String> {
+    // With the labels that debug information keeps, objdump takes minutes.
+    dump(isa, "objcopy", "--strip-debug --discard-locals", object)?;
     let text = dump(isa, "objdump", "-dr --no-show-raw-insn", object)?;
     let mut items = Vec::new();
     for section in text.split("Disassembly of section").skip(1) {
         let (mut kept, mut counts) = (Vec::new(), HashMap::new());
         for (address, line) in section.lines().filter_map(|line| line.trim_start().split_once(':')) {
-            let line = line.split(" #").next().unwrap_or(line).trim();
+            let line = line.split(" # ").next().unwrap_or(line).trim();
             counts.entry(address).or_insert(kept.len());
             if !(line.is_empty() || line.contains("nop") || line.contains("%ax,%ax") || is_riscv_branch(line)) {
                 kept.push(line);
@@ -110,7 +123,10 @@ fn is_riscv_branch(relocation: &str) -> bool {
     ["R_RISCV_RVC_", "R_RISCV_BRANCH", "R_RISCV_JAL"].iter().any(|name| relocation.starts_with(name))
 }
 
-/// A relocation without what moves with the code: an offset in a section of code.
+/// A line without what moves with the code: an offset from `%rip`, or in a section of code.
 fn without_label(line: &str) -> String {
+    if let Some((before, after)) = line.split_once("(%rip)") {
+        return format!("{}{after}", before.trim_end_matches(|c: char| c.is_ascii_hexdigit() || "x-".contains(c)));
+    }
     line.split(".text").next().unwrap_or(line).to_owned()
 }

@@ -114,15 +114,11 @@ fn symbols(file: &File) -> object::Result<BTreeSet<String>> {
     let mut symbols = BTreeSet::new();
     for symbol in file.symbols() {
         let name = symbol.name()?;
-        let is_label = symbol.is_local()
-            && (name.is_empty()
-                || name.starts_with(['$', 'L']) && name.len() < 3
-                || name.starts_with(".L")
-                || name.starts_with("$x"));
-        if !is_label
-            && name != "_GLOBAL_OFFSET_TABLE_"
-            && !matches!(symbol.kind(), SymbolKind::File | SymbolKind::Section)
-        {
+        let is_label = name.is_empty()
+            || name.starts_with(".L")
+            || name.starts_with('$')
+            || name == section_name(file, symbol.section_index());
+        if !(symbol.is_local() && (is_label || symbol.kind() == SymbolKind::File)) && name != "_GLOBAL_OFFSET_TABLE_" {
             let (section, raw) = (section_name(file, symbol.section_index()), symbol.elf_symbol());
             let (value, info, other) = (raw.st_value.get(file.endian()), raw.st_info.0, raw.st_other.0);
             symbols.insert(format!(

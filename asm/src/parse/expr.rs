@@ -59,12 +59,12 @@ impl Parser<'_> {
 
     pub fn add(&mut self, left: Value, right: Value) -> Result<Value> {
         let sum = self.asm.combine(BinaryOp::Add, left.linear(), right.linear())?;
-        Ok(self.to_value(sum, left.modifier.max(right.modifier)))
+        Ok(self.value_of(sum, left.modifier.max(right.modifier)))
     }
 
     pub fn subtract(&mut self, left: Value, right: Value) -> Result<Value> {
         let difference = self.asm.combine(BinaryOp::Subtract, left.linear(), right.linear())?;
-        Ok(self.to_value(difference, left.modifier.max(right.modifier)))
+        Ok(self.value_of(difference, left.modifier.max(right.modifier)))
     }
 
     /// An expression that must come to a number; see `resolve`.
@@ -148,11 +148,11 @@ impl Parser<'_> {
     fn value(&mut self, precedence: u8) -> Result<Value> {
         self.modifier = 0;
         let value = self.binary(precedence)?;
-        Ok(self.to_value(value, self.modifier))
+        Ok(self.value_of(value, self.modifier))
     }
 
     #[inline]
-    fn to_value(&mut self, value: Linear, modifier: u8) -> Value {
+    fn value_of(&mut self, value: Linear, modifier: u8) -> Value {
         if value.minus == NO_SYMBOL {
             return Value { reference: value.reference(), addend: value.addend, modifier };
         }

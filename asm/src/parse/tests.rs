@@ -20,14 +20,16 @@ fn expressions() {
         1: .long 1f - 1b; 1: .long 1b - a, 2f
         2: later = 3
         count = 1; .byte count; count = count + 1; .byte count
-        .set place, a; .long place; .set place, b + 2; .long place
+        .set place, a; .long place - a; .set place, b + 2; .long place
         .equ size, . - a; .equiv twice, size * 2; .short size, twice"#,
     );
 }
 
 #[test]
 fn data() {
-    check_everywhere(
+    // For RISC-V, GNU as 2.40 has no lists of LEB128 numbers.
+    check_source(
+        Arch::X86_64,
         r#".data
         .byte 1, -128, 255; .short -1; .2byte 2; .hword 3; .word 4; .int 5; .4byte 6; .8byte 7; .byte
         .octa 0x0123456789abcdef0011223344556677, -2
@@ -36,7 +38,7 @@ fn data() {
         .uleb128 0, 127, 128, 0xffffffffffffffff; .sleb128 0, 63, 64, -64, -65
         start: .uleb128 end - start, end - middle; .sleb128 start - end; .skip 123
         middle: .zero 1000; .space 3, 7; .fill 3, 2, 0x1234; .fill 2, 8, -1; .fill 2; .fill 200, 3, 0xabcdef
-        end: .balign 8, 0xcc; .byte 1; .p2align 4,,3; .balignw 4, 0x1234; .byte 2; .p2align 5; .balignl 64, 0x11223344
+        end: .balign 8, 0xcc; .byte 1; .p2align 4,,3; .byte 1; .balignw 4, 0x1234; .byte 2; .p2align 5; .balignl 64, 0x11223344
         .org . + 5, 9; . = . + 3; .org 0x1000; .skip 16 - (. - end) % 16
         .section .rodata; .byte 1; .org 8; .skip last - first; first: .long 1; last:"#,
     );
@@ -51,7 +53,7 @@ fn sections() {
         .pushsection .init_array.00100,"aw"; .quad f; .pushsection .tbss,"awT",%nobits; t: .zero 4; .popsection
         .quad f; .popsection; .byte 1
         .data; .byte 1; .data 2; two: .quad one; .data 1; .p2align 3; one: .byte 2; .previous; .byte 3; .subsection 0; .long two - one
-        .section .text.f,"axG",@progbits,f,comdat; .weak f; f: nop
+        .section .text.f,"axG",@progbits,f,comdat; .weak f; .p2align 2; f: nop; nop; nop; nop
         .section .data.f,"aw?"; .quad f
         .section .data.g,"awG",@progbits,only_a_signature,comdat; .byte 1
         .section .meta,"ao",@progbits,f; .quad f
@@ -68,7 +70,8 @@ fn symbols() {
         .type g, @function; .type o, %object; .type u, "gnu_unique_object"; .type indirect, STT_GNU_IFUNC
         g: nop; .size g, . - g; .set indirect, g; .globl alias; .set alias, g; private = g
         .data
-        w: both: h: p: i: o: u: "quoted name": .quad w, both, h, o, alias, private, indirect, "other name", elsewhere
+        w: both: h: p: i: o: u:
+        "quoted-name": .quad w, both, h, o, alias, private, indirect, "other name", elsewhere
         .size o, 8; .globl number; number = 42; .set elsewhere, undefined + 4
         .comm c, 100, 16; .local l; .comm l, 10, 8; .bss; b: .zero 3
         .weakref weakly, target; .weakref strongly, target2; .data; .quad weakly, strongly, target2, c, l
@@ -202,14 +205,18 @@ const INSTRUCTIONS: [&str; 3] = [
     "movq a+8(%rip), %rax; jne a; call b@PLT; addl $b, 4(%rax,%rbx,8); .intel_syntax noprefix; mov eax, dword ptr [rbx + 4*rcx - 8]",
     "ldr x0, [x1, #:lo12:a]; b.ne a; tbz w0, 3, b; ldr x0, =b; ld1 {v0.16b-v3.16b}, [x0], 64; fmov d0, 1.5; mov v0.s[1], w2",
 ];
-const DEBUG: &str = ".cfi_startproc; .cfi_offset 1, -8; .cfi_lsda 0x1b, a; .cfi_endproc; .file 1 \"a\"; .loc 1 2 3 view v; a:; b:";
+const DEBUG: &str =
+    ".cfi_startproc; .cfi_offset 1, -8; .cfi_lsda 0x1b, a; .cfi_endproc; .file 1 \"a\"; .loc 1 2 3 view v; a:; b:";
 
 /// `RCC_FUZZ_ROUNDS` makes it run longer.
 #[test]
 fn mangled_sources_never_panic() {
-    const SPLICES: [&str; 12] = ["-", "0x7fffffffffffffff", "(1<<63)", ".", "\"", "\\", "'", ",", "a-b", "1f", "0", "@"];
+    const SPLICES: [&str; 12] =
+        ["-", "0x7fffffffffffffff", "(1<<63)", ".", "\"", "\\", "'", ",", "a-b", "1f", "0", "@"];
     let rounds = std::env::var("RCC_FUZZ_ROUNDS").map_or(10_000, |rounds| rounds.parse().unwrap());
-    let statements = |text: &'static str| text.split([';', '\n']).map(str::trim).filter(|line| line.is_ascii() && !line.contains("000"));
+    let statements = |text: &'static str| {
+        text.split([';', '\n']).map(str::trim).filter(|line| line.is_ascii() && !line.contains("000"))
+    };
     let shared: Vec<&str> = statements(SEEDS).filter(|line| line.starts_with('.')).collect();
     let mut state = 1u64;
     let mut random = |below: usize| {
@@ -221,7 +228,8 @@ fn mangled_sources_never_panic() {
         let own: Vec<&str> = statements(INSTRUCTIONS[round % 3]).chain(statements(DEBUG)).collect();
         let mut source = String::new();
         for _ in 0..1 + random(6) {
-            let mut line = if random(2) == 0 { shared[random(shared.len())] } else { own[random(own.len())] }.to_owned();
+            let mut line =
+                if random(2) == 0 { shared[random(shared.len())] } else { own[random(own.len())] }.to_owned();
             if random(3) == 0 {
                 let start = random(line.len() + 1);
                 line.replace_range(start..line.len().min(start + random(4)), SPLICES[random(SPLICES.len())]);

@@ -151,8 +151,10 @@ const ANY_3: Operand = Operand::Register(Class::Either, 3, RS3);
 type Field = (u8, u8);
 const FUNCT3: Field = (12, 3);
 
-/// The 32-bit formats: the fields that follow the opcode, and the ways to write the operands.
-const FORMATS: &[(&[&str], &[Field], &[&[Operand]])] = &[
+/// A 32-bit format: its names, the fields that follow the opcode, and the ways to write the operands.
+type Format = (&'static [&'static str], &'static [Field], &'static [&'static [Operand]]);
+
+const FORMATS: &[Format] = &[
     (&["r"], &[FUNCT3, (25, 7)], &[&[ANY_D, ANY_1, ANY_2], &[ANY_D, ANY_1, ANY_2, ANY_3]]),
     (&["r4"], &[FUNCT3, (25, 2)], &[&[ANY_D, ANY_1, ANY_2, ANY_3]]),
     (&["i"], &[FUNCT3], &[&[ANY_D, ANY_1, Operand::Imm12], &[ANY_D, Operand::Load]]),

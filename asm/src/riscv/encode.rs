@@ -31,7 +31,7 @@ pub(super) fn encode(mode: Mode, row: &Row, inst: &Inst, code: &mut Code) -> Res
 
 #[inline(never)]
 fn encode_rare(mode: Mode, row: &Row, word: u32, inst: &Inst, code: &mut Code) -> Result<()> {
-    let rd = word / RD & 31;
+    let rd = register(word, RD);
     let word = match row.encoding {
         Encoding::LoadConstant | Encoding::GnuLi => {
             let steps = if row.encoding == Encoding::GnuLi {
@@ -44,7 +44,7 @@ fn encode_rare(mode: Mode, row: &Row, word: u32, inst: &Inst, code: &mut Code) -
         Encoding::Call => {
             code.fixup(elf::R_RISCV_CALL_PLT.0, inst.reference, inst.disp.into());
             allow_relaxation(mode, code);
-            code.u64(u64::from(word) << 32 | u64::from(AUIPC | ((word / RS1 & 31) * RD)));
+            code.u64(u64::from(word) << 32 | u64::from(AUIPC | (register(word, RS1) * RD)));
             return Ok(());
         }
         Encoding::LoadAddress => {
@@ -89,6 +89,10 @@ fn encode_step(mode: Mode, inst: &Inst, code: &mut Code) -> Result<()> {
     encode(mode, &ROWS[usize::from(inst.op)], inst, code)
 }
 
+fn register(word: u32, field: u32) -> u32 {
+    (word / field) & 31
+}
+
 fn slot(row: &Row) -> Slot {
     match row.encoding {
         Encoding::Upper => Slot::Upper,
@@ -115,7 +119,7 @@ fn pc_relative(mode: Mode, high: u8, word: u32, low: Slot, inst: &Inst, code: &m
     if relaxes {
         allow_relaxation(mode, code);
     }
-    code.u32(AUIPC | ((word / RS1 & 31) * RD));
+    code.u32(AUIPC | (register(word, RS1) * RD));
     code.fixup_to_previous(relocation(modifier::PCREL_LO, low)?.0, 4);
     allow_relaxation(mode, code);
     code.u32(word);

@@ -7,8 +7,22 @@ use crate::{Arch, Cfi, Inst, Label, Loc, Origin, Reference, Stream, SymbolId};
 use object::{Object, ObjectSection, ObjectSymbol};
 
 const NAMES: [&str; 16] = [
-    "main", "helper", "unused", "puts", "", "table", "", "counter", "shared", "alias", "weakly", "optional", "local_tls", "with_asm",
-    "declared", "odd name",
+    "main",
+    "helper",
+    "unused",
+    "puts",
+    "",
+    "table",
+    "",
+    "counter",
+    "shared",
+    "alias",
+    "weakly",
+    "optional",
+    "local_tls",
+    "with_asm",
+    "declared",
+    "odd name",
 ];
 
 fn id(name: &str) -> SymbolId {
@@ -19,10 +33,13 @@ const STRING: SymbolId = SymbolId(4);
 const INNER_LABEL: SymbolId = SymbolId(6);
 
 fn symbols() -> Vec<SymbolInfo<'static>> {
-    let mut all: Vec<_> = NAMES.iter().map(|name| SymbolInfo { name: name.as_bytes(), ..SymbolInfo::default() }).collect();
+    let mut all: Vec<_> =
+        NAMES.iter().map(|name| SymbolInfo { name: name.as_bytes(), ..SymbolInfo::default() }).collect();
     let mut set = |id: SymbolId, change: &dyn Fn(&mut SymbolInfo)| change(&mut all[id.0 as usize]);
     set(id("main"), &|info| (info.binding, info.align) = (Binding::Global, 16));
-    set(id("helper"), &|info| (info.keep, info.section) = (Keep::IfUsed, Placement::Named { name: b".text.cold", writable: false }));
+    set(id("helper"), &|info| {
+        (info.keep, info.section) = (Keep::IfUsed, Placement::Named { name: b".text.cold", writable: false })
+    });
     set(id("unused"), &|info| info.keep = Keep::IfUsed);
     set(STRING, &|info| (info.keep, info.section) = (Keep::IfUsed, Placement::Strings(1)));
     set(id("table"), &|info| (info.section, info.align, info.kind) = (Placement::ReadOnly, 8, SymbolKind::Object));
@@ -39,7 +56,8 @@ fn to(op: u16, reference: Reference) -> Inst {
 }
 
 fn unit(options: &UnitOptions, inline_asm: &str, filler: usize) -> Unit {
-    let (mut encoder, mut stream, mut batch) = (Encoder::new(options).unwrap(), Stream::default(), Fragments::default());
+    let (mut encoder, mut stream, mut batch) =
+        (Encoder::new(options).unwrap(), Stream::default(), Fragments::default());
     let mut unit = Unit::new(options, b"a.c");
     let file = unit.source_file(b"a.c");
     for name in ["helper", "main", "unused", "with_asm"] {
@@ -95,7 +113,9 @@ fn options(relax: bool, sections: bool) -> UnitOptions {
 
 #[test]
 fn text_assembles_to_the_same_object() {
-    for (relax, sections, filler) in [(false, false, 0), (true, false, 100), (false, true, 2000), (true, true, 0), (false, false, 270_000)] {
+    for (relax, sections, filler) in
+        [(false, false, 0), (true, false, 100), (false, true, 2000), (true, true, 0), (false, false, 270_000)]
+    {
         let direct = options(relax, sections);
         let finish = |options: &UnitOptions| unit(options, "address_of ", filler).finish(&symbols()).unwrap().bytes;
         let text = finish(&UnitOptions { text: true, ..direct.clone() });
@@ -110,10 +130,18 @@ fn only_what_is_used_is_kept() {
     let bytes = unit(&options(false, false), "address_of ", 0).finish(&symbols()).unwrap().bytes;
     let file = object::File::parse(&*bytes).unwrap();
     let symbol = |name| file.symbol_by_name(name);
-    let section_of = |name| file.section_by_index(symbol(name).unwrap().section_index().unwrap()).unwrap().name().unwrap();
+    let section_of =
+        |name| file.section_by_index(symbol(name).unwrap().section_index().unwrap()).unwrap().name().unwrap();
     assert!(["unused", "declared", "weakly"].iter().all(|name| symbol(name).is_none()));
-    assert!(symbol("optional").unwrap().is_weak() && symbol("puts").unwrap().is_undefined() && symbol("shared").unwrap().is_common());
-    assert_eq!(["helper", "alias", "table", "counter", "local_tls"].map(section_of), [".text.cold", ".text", ".rodata", ".bss", ".tbss"]);
+    assert!(
+        symbol("optional").unwrap().is_weak()
+            && symbol("puts").unwrap().is_undefined()
+            && symbol("shared").unwrap().is_common()
+    );
+    assert_eq!(
+        ["helper", "alias", "table", "counter", "local_tls"].map(section_of),
+        [".text.cold", ".text", ".rodata", ".bss", ".tbss"]
+    );
     assert!(bytes.len() < 10_000);
 }
 
