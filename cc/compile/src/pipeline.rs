@@ -17,7 +17,6 @@ use rcc_front::sema::FunctionSink;
 use rcc_front::token::{Tk, Token, TokenSource};
 use rcc_front::tree::Function;
 use rcc_front::types::Types;
-use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, Scope};
@@ -43,9 +42,9 @@ pub fn run<T>(
     let state = State { preprocessor: Some(preprocessor), ..State::default() };
     let shared = Shared { backend, state: Mutex::new(state), changed: Condvar::new() };
     let result = thread::scope(|scope| {
-        let leader = RefCell::new(Leader::new(&shared, budget, scope));
+        let leader = Mutex::new(Leader::new(&shared, budget, scope));
         let result = during(Stage::Parse, || parse(&mut Handle(&leader), &mut Handle(&leader)));
-        leader.into_inner().finish();
+        leader.into_inner().unwrap_or_else(PoisonError::into_inner).finish();
         result
     });
     let State { mut products, times, .. } = shared.state.into_inner().unwrap_or_else(PoisonError::into_inner);
@@ -258,16 +257,16 @@ impl Drop for Leader<'_, '_, '_> {
 }
 
 /// The parser borrows its source of tokens and its sink for functions apart, but both are the [`Leader`].
-struct Handle<'r, L>(&'r RefCell<L>);
+struct Handle<'r, L>(&'r Mutex<L>);
 
 impl TokenSource for Handle<'_, Leader<'_, '_, '_>> {
     fn refill(&mut self, tokens: &mut Vec<Token>) {
-        self.0.borrow_mut().refill(tokens);
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).refill(tokens);
     }
 }
 
 impl FunctionSink for Handle<'_, Leader<'_, '_, '_>> {
     fn function(&mut self, types: &Arc<Types>, function: &Function) {
-        self.0.borrow_mut().function(types, function);
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).function(types, function);
     }
 }
