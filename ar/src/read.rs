@@ -16,6 +16,8 @@ pub struct Archive<'a> {
     file: ArchiveFile<'a>,
 }
 
+type IndexEntry<'a> = Result<(&'a [u8], u64), Error>;
+
 pub struct Member<'a> {
     /// `None` in a thin archive, whose members stay in their own files.
     pub data: Option<&'a [u8]>,
@@ -41,7 +43,7 @@ impl<'a> Archive<'a> {
     }
 
     /// The symbol index: each name with the offset of the member that defines it.
-    pub fn index(&self) -> Result<Option<impl Iterator<Item = Result<(&'a [u8], u64), Error>> + use<'a>>, Error> {
+    pub fn index(&self) -> Result<Option<impl Iterator<Item = IndexEntry<'a>> + use<'a>>, Error> {
         let symbols = self.file.symbols()?;
         Ok(symbols.map(|symbols| symbols.map(|symbol| Ok(symbol.map(|symbol| (symbol.name(), symbol.offset().0))?))))
     }
@@ -66,6 +68,10 @@ impl<'a> Member<'a> {
     /// What `Archive::member_at` takes to find this member again.
     pub fn offset(&self) -> u64 {
         self.offset
+    }
+
+    pub fn data_offset(&self) -> u64 {
+        self.header.file_range().0
     }
 
     pub fn size(&self) -> u64 {

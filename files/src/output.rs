@@ -82,6 +82,16 @@ impl Output {
         deferred.get_mut(offset as usize..).unwrap_or_default().write_all(bytes)
     }
 
+    /// Does nothing to a device or pipe.
+    pub fn set_permissions(&self, permissions: fs::Permissions) -> io::Result<()> {
+        if self.rename.is_some() { self.file.set_permissions(permissions) } else { Ok(()) }
+    }
+
+    /// Does nothing to a device or pipe.
+    pub fn set_modified(&self, time: std::time::SystemTime) -> io::Result<()> {
+        if self.rename.is_some() { self.file.set_modified(time) } else { Ok(()) }
+    }
+
     pub fn commit(mut self) -> io::Result<()> {
         self.file.write_all(self.deferred.get_mut().unwrap_or_else(PoisonError::into_inner))?;
         // Linux refuses to run a program that is still open for writing.

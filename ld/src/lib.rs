@@ -29,7 +29,7 @@ pub fn link(options: &Options) -> Result<Report, Error> {
     let mut report = Report::default();
     if options.print_help {
         report.printed.push_str(include_str!("help.txt"));
-    } else if !options.print_version && !(announces && options.inputs.is_empty()) {
+    } else if !(options.print_version || announces && options.inputs.is_empty()) {
         let storage = files::Storage::default();
         report = elf::link(options, &storage)?;
         if options.leak_memory {

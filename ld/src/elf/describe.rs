@@ -24,13 +24,14 @@ impl Link<'_> {
     /// One message for each symbol, in the order of first reference.
     pub fn describe_undefined(&self, references: impl Iterator<Item = (SymbolId, SectionId, u64)>) -> Vec<String> {
         let mut numbers = Map::default();
-        let mut symbols: Vec<(SymbolId, Vec<(SectionId, u64)>)> = Vec::new();
+        type Uses = (SymbolId, Vec<(SectionId, u64)>);
+        let mut symbols: Vec<Uses> = Vec::new();
         for (symbol, section, offset) in references {
             let number = *numbers.entry(symbol).or_insert(symbols.len());
             symbols.resize_with(symbols.len().max(number + 1), || (symbol, Vec::new()));
             symbols[number].1.push((section, offset));
         }
-        let describe = |(number, (symbol, places)): (usize, &(SymbolId, Vec<(SectionId, u64)>))| {
+        let describe = |(number, (symbol, places)): (usize, &Uses)| {
             let hidden = if self.symbols[*symbol].data.is_hidden() { " (hidden)" } else { "" };
             let mut message = format!("undefined reference to '{}'{hidden}", demangled(self.symbols.name(*symbol)));
             for &(section, offset) in places.iter().take(if number < MAX_MESSAGES { MAX_REFERENCES } else { 0 }) {

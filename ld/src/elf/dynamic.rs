@@ -128,7 +128,8 @@ impl<'a> Builder<'_, 'a> {
         }
         let mut paths = crate::names::Names::default();
         options.run_paths.iter().for_each(|path| _ = paths.insert(path.as_encoded_bytes()));
-        if !paths.all().is_empty() {
+        // glibc's start-up code crashes on a search path in a static PIE.
+        if !paths.all().is_empty() && self.link.has_loader() {
             self.string(if options.old_tags { elf::DT_RPATH } else { elf::DT_RUNPATH }, &paths.all().join(&b':'));
         }
     }

@@ -316,9 +316,8 @@ impl<'p> Pass<'p> {
             .map(|start| start.1);
         let given = given.or_else(|| Some(self.evaluate(spec?.address.as_ref()?)));
         let input_align = spec.and_then(|spec| Some(self.evaluate(spec.input_align.as_ref()?)));
-        let align = input_align
-            .unwrap_or(output.align)
-            .max(spec.and_then(|spec| Some(self.evaluate(spec.align.as_ref()?))).unwrap_or(1));
+        let stated_align = spec.and_then(|spec| Some(self.evaluate(spec.align.as_ref()?))).unwrap_or(1);
+        let align = input_align.unwrap_or(output.align).max(stated_align);
         if !align.is_power_of_two() || align > super::object_file::MAX_ALIGN {
             self.problem(format!("the alignment of {} is not a power of two up to 1 GiB", show(output.name)));
         }
@@ -338,7 +337,8 @@ impl<'p> Pass<'p> {
             (None, Some(load)) if spec.is_some_and(|spec| spec.align_with_input) => {
                 load.next.wrapping_add(address.wrapping_sub(unaligned))
             }
-            (None, Some(load)) => align_up(load.next, align),
+            // Scripts count on the contents following the previous section's with no gap.
+            (None, Some(load)) => align_up(load.next, stated_align),
             _ if given.is_some() || !is_loaded || spec.is_some_and(|spec| spec.load_region.is_some()) => address,
             _ => address.wrapping_add(
                 region.and_then(|region| self.layout.regions[region]).map_or(self.load_offset, |used| used.load_offset),

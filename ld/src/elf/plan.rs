@@ -77,7 +77,7 @@ impl<'a> Plan<'a> {
     pub fn build(link: &mut Link<'a>, rules: &Rules<'a>) -> Result<Plan<'a>, Error> {
         let (mut taken, mut orphans) = gather(link, rules)?;
         // Each run of statements, with the `INSERT` that ends it.
-        let mut runs: Vec<(Vec<Entry<'a>>, Option<(bool, &str)>)> = vec![(Vec::new(), None)];
+        let mut runs = vec![(Vec::new(), None)];
         let mut taken = taken.drain(..);
         for statement in &link.script.statements {
             let last = runs.len() - 1;

@@ -143,6 +143,16 @@ impl Patch<'_> {
         Ok(reloc.patch(&mut self.out[self.at..], value)?)
     }
 
+    /// The same for the site's own relocation. A branch to a missing weak symbol is never taken,
+    /// so it need only be in range.
+    #[inline]
+    pub fn store_branch_or_value(&mut self, site: &Site, value: i64) -> Result<(), Fault> {
+        let is_never_taken = site.target.definition.place == Place::Undefined
+            && site.action == Action::Direct
+            && site.reloc.operand == Operand::Call;
+        self.store(site.reloc, if is_never_taken && !site.reloc.range.contains(value) { 0 } else { value })
+    }
+
     /// The 32-bit instruction at the place.
     pub fn instruction(&self) -> Result<u32, Fault> {
         Ok(u32::from_le_bytes(*self.out[self.at..].first_chunk().ok_or(PatchError::Truncated)?))

@@ -111,14 +111,7 @@ pub fn apply(patch: &mut Patch<'_>, site: &Site) -> Result<(), Fault> {
         _ if is_absolute_instead(image, site, value) => {
             patch.replace(patch.instruction()? & RD | LUI, reloc, image.operand(site) as i64)
         }
-        // A branch to a missing weak symbol is never taken, and need only be in range.
-        _ if site.target.definition.place == Place::Undefined
-            && reloc.operand == Operand::Call
-            && !reloc.range.contains(value) =>
-        {
-            patch.store(reloc, 0)
-        }
-        _ => patch.store(reloc, value),
+        _ => patch.store_branch_or_value(site, value),
     }
 }
 

@@ -91,7 +91,7 @@ pub fn apply(patch: &mut Patch<'_>, site: &Site) -> Result<(), Fault> {
         },
         _ => {}
     }
-    patch.store(site.reloc, patch.image.value(site, patch.place))
+    patch.store_branch_or_value(site, patch.image.value(site, patch.place))
 }
 
 /// Replaces `lea x@tlsgd(%rip), %rdi` (or `@tlsld`) and the call to `__tls_get_addr` after it.
