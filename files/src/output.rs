@@ -97,10 +97,23 @@ impl Output {
         // Linux refuses to run a program that is still open for writing.
         drop(self.file);
         match self.rename {
-            Some((temporary, target)) => temporary.persist(target).map_err(|failure| failure.error),
+            Some((temporary, target)) => replace(temporary, &target),
             None => Ok(()),
         }
     }
+}
+
+/// Renaming over a file makes ext4 write the new one to disk at once, which can take longer than
+/// the tool's whole job. Swapping the names is as atomic; the old file then goes with `temporary`.
+fn replace(temporary: TempPath, target: &Path) -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{CWD, RenameFlags, renameat_with};
+        if renameat_with(CWD, &*temporary, CWD, target, RenameFlags::EXCHANGE).is_ok() {
+            return Ok(());
+        }
+    }
+    temporary.persist(target).map_err(|failure| failure.error)
 }
 
 impl Write for Output {

@@ -216,7 +216,11 @@ fn setter(name: &str) -> Option<Setter> {
         }),
         "I" | "dynamic-linker" => set!(|line, value| line.options.dynamic.interpreter = Some(value.into())),
         "h" | "soname" => set!(|line, value| line.options.dynamic.soname = Some(value.into())),
-        "R" | "rpath" => set!(|line, value| line.options.dynamic.run_paths.push(value.into())),
+        "R" => |line, value| match std::path::Path::new(value).is_file() {
+            true => Err(Error::new("reading only the symbols of a file is not supported")),
+            false => line.arg("-rpath").and_then(|()| line.arg(value)),
+        },
+        "rpath" => set!(|line, value| line.options.dynamic.run_paths.push(value.into())),
         "version-script" => set!(|line, value| line.options.dynamic.version_scripts.push(value.into())),
         "dynamic-list" => set!(|line, value| line.options.dynamic.dynamic_lists.push(value.into())),
         "export-dynamic-symbol" => set!(|line, value| line.options.dynamic.exported_patterns.push(text(value)?)),

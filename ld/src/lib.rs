@@ -20,8 +20,9 @@ pub use command_line::CommandLine;
 pub use error::{Error, Report};
 pub use options::{Input, InputMode, Options, OutputKind, Source};
 
-/// Build systems choose their flags by finding "GNU" here.
-pub const VERSION: &str = concat!("rcc-ld ", env!("CARGO_PKG_VERSION"), " (compatible with GNU ld 2.40)\n");
+/// Build systems choose their flags by finding "GNU" here. Without the "v", libtool would take this
+/// for a GNU ld too old for version scripts.
+pub const VERSION: &str = concat!("rcc-ld v", env!("CARGO_PKG_VERSION"), " (compatible with GNU ld 2.40)\n");
 
 /// Links `options.inputs` and writes the output file, whole or not at all.
 pub fn link(options: &Options) -> Result<Report, Error> {

@@ -70,6 +70,10 @@ impl<'a, D: Default> SymbolTable<'a, D> {
         self.names.all()[id.0 as usize]
     }
 
+    pub fn count(&self) -> usize {
+        self.symbols.len()
+    }
+
     pub fn ids(&self) -> impl Iterator<Item = SymbolId> + use<D> {
         (0..self.symbols.len() as u32).map(SymbolId)
     }

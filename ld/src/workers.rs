@@ -37,6 +37,17 @@ impl Workers {
         }
     }
 
+    /// For many small jobs.
+    pub fn map_range<R: Send>(&self, count: usize, work: impl Fn(usize) -> R + Sync) -> Vec<R> {
+        const BATCH: usize = 8192;
+        let parallel = || (0..count).into_par_iter().with_min_len(BATCH).map(&work).collect();
+        match self {
+            Workers::Global if count > 2 * BATCH => parallel(),
+            Workers::Own(pool) if count > 2 * BATCH => pool.install(parallel),
+            _ => (0..count).map(&work).collect(),
+        }
+    }
+
     pub fn join<A: Send, B: Send>(&self, a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {
         match self {
             Workers::Serial => (a(), b()),

@@ -64,12 +64,12 @@ fn versions_bind_old_and_new_programs() {
         assert!(!p.gnu("nm -D libx.so").contains("secret"));
 
         p.write("two.map", "# two versions\r\nV1 { local: *; };\r\nV2 { global: g[0-9]*; } V1;");
-        let source = r#"int old(void) { return 1; } int new(void) { return 2; } int g1(void) { return 3; }
-                        __asm__(".symver old, f@V1; .symver new, f@@V2");"#;
+        let source = r#"int old(void) { return 1; } int new(void) { return 2; } int g1(void) { return 3; } int h(void) { return 4; }
+                        __asm__(".symver old, f@V1; .symver new, f@@V2; .symver h, h@@V1");"#;
         library(p, "x", source, "-Wl,--version-script=two.map");
         assert_eq!(p.run("prog").text(), "1");
         assert_eq!(p.output_of("main.o -lx"), "2");
-        assert!(p.gnu("nm -D libx.so").contains("g1@@V2"));
+        assert!(["g1@@V2", "h@@V1"].iter().all(|name| p.gnu("nm -D libx.so").contains(name)));
         p.compile("pinned", r#"int f(void); __asm__(".symver f, f@V1"); int main(void) { printf("%d", f()); }"#);
         assert_eq!(p.output_of("pinned.o -lx"), "1");
         p.ld("-shared x.o").fails_with("which no version script defines");
@@ -161,6 +161,20 @@ fn musl_links_statically_and_dynamically() {
                 p.command(&format!("musl-gcc -Bbin {mode} main.c -o prog")).succeeds();
                 assert_eq!(p.run("prog").text(), "4");
             }
+        }
+    });
+}
+
+#[test]
+fn rust_programs_unwind() {
+    on(Isa::X86_64, |p| {
+        if p.isa.is_host() && have(&["rustc"]) {
+            let source = r#"fn main() { print!("{}", std::thread::spawn(|| panic!("no")).join().is_err()); }"#;
+            p.write("main.rs", source);
+            p.command("rustc -g main.rs -o prog -Clinker-features=-lld -Clink-arg=-Bbin -Clink-arg=-Wl,-Map=map")
+                .succeeds();
+            assert!(p.read_text("map").contains("<linker>"));
+            assert_eq!(p.run("prog").text(), "true");
         }
     });
 }

@@ -54,7 +54,7 @@ impl Field {
     }
 
     /// Stores `value` with no check of its range. Fails if `bytes` is too short.
-    #[inline]
+    #[inline(always)]
     pub fn store(self, bytes: &mut [u8], value: i64) -> Option<()> {
         // The bits `high..=low` of the value, moved to bit `at`.
         let bits = |high: u32, low: u32, at: u32| ((value >> low) as u32 & ((1 << (high - low + 1)) - 1)) << at;

@@ -129,7 +129,7 @@ pub enum PatchError {
 
 impl Reloc {
     /// Checks `value` (`operand + addend - base`) and stores it in the field that starts at `bytes[0]`.
-    #[inline]
+    #[inline(always)]
     pub fn patch(&self, bytes: &mut [u8], value: i64) -> Result<(), PatchError> {
         self.check(value)?;
         self.field.store(bytes, value).ok_or(PatchError::Truncated)

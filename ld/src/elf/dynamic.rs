@@ -315,13 +315,17 @@ impl<'a> Builder<'_, 'a> {
                     .map(|it| (tag, Value::Symbol(it.symbol))),
             );
         }
+        let is_array = |section: &Section<'_>| match section.kind {
+            elf::SHT_PROGBITS => section.flags.contains(elf::SHF_WRITE) && section.name.ends_with(b"_array"),
+            kind => matches!(kind, elf::SHT_PREINIT_ARRAY | elf::SHT_INIT_ARRAY | elf::SHT_FINI_ARRAY),
+        };
+        let arrays: Vec<_> = link.live_sections().filter(|entry| is_array(entry.1)).collect();
         for (stem, address_tag, size_tag) in [
             (".preinit_array", elf::DT_PREINIT_ARRAY, elf::DT_PREINIT_ARRAYSZ),
             (".init_array", elf::DT_INIT_ARRAY, elf::DT_INIT_ARRAYSZ),
             (".fini_array", elf::DT_FINI_ARRAY, elf::DT_FINI_ARRAYSZ),
         ] {
-            if let Some((id, _)) = link.live_sections().find(|entry| !entry.1.is_code() && has_stem(entry.1.name, stem))
-            {
+            if let Some(&(id, _)) = arrays.iter().find(|entry| has_stem(entry.1.name, stem)) {
                 entries.extend([(address_tag, Value::OutputAddress(id)), (size_tag, Value::OutputSize(id))]);
             }
         }

@@ -12,7 +12,7 @@ use object::elf;
 use super::image::Image;
 use super::model::*;
 use super::prepare::sort_relocations;
-use super::shape::{Cuts, Shape, Shapes};
+use super::shape::{Cuts, Shapes};
 use crate::Error;
 use crate::files::Storage;
 use crate::names::Map;
@@ -122,7 +122,7 @@ impl Frames {
             }
             cuts.push(kept_end, link.section(*id).size);
             if !cuts.is_empty() {
-                shapes.set(*id, Shape::Cut(cuts));
+                shapes.set(*id, cuts.finish());
             }
         }
         // Start-up code may register the list even when it is empty.

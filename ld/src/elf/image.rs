@@ -29,7 +29,7 @@ impl<'i> Image<'i> {
     }
 
     /// The address that the program sees. For an IFUNC or an imported function, that is its PLT entry.
-    #[inline]
+    #[inline(always)]
     pub fn target_address(&self, target: &Target, addend: i64) -> u64 {
         let definition = &target.definition;
         if (definition.kind == elf::STT_GNU_IFUNC || definition.place == Place::Imported)
@@ -41,7 +41,7 @@ impl<'i> Image<'i> {
     }
 
     /// What the relocation takes from its symbol, with the addend.
-    #[inline]
+    #[inline(always)]
     pub fn operand(&self, site: &Site) -> u64 {
         let (target, addend) = (&site.target, site.addend);
         match (site.action, site.reloc.operand) {
@@ -63,11 +63,15 @@ impl<'i> Image<'i> {
     }
 
     /// The value to store, given the address of the relocated bytes.
-    #[inline]
+    #[inline(always)]
     pub fn value(&self, site: &Site, place: u64) -> i64 {
-        let operand = self.operand(site);
+        self.relative_to(site.reloc.base, self.operand(site), place)
+    }
+
+    #[inline(always)]
+    pub fn relative_to(&self, base: Base, operand: u64, place: u64) -> i64 {
         let got = || self.layout.got_base(self.link, self.tables);
-        (match site.reloc.base {
+        (match base {
             Base::Zero => operand,
             Base::Place => operand.wrapping_sub(place),
             Base::Page => page_distance(operand, place) as u64,

@@ -243,7 +243,7 @@ impl Layout {
     }
 
     /// The address of the byte that was at `offset` in an input section.
-    #[inline]
+    #[inline(always)]
     pub fn offset_address(&self, id: SectionId, offset: u64) -> u64 {
         match self.shapes.get(id) {
             Shape::Plain | Shape::Extended(_) => self.section_address(id).wrapping_add(offset),
@@ -253,7 +253,7 @@ impl Layout {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn address(&self, definition: &Definition, addend: i64) -> u64 {
         let value = definition.value;
         match definition.place {

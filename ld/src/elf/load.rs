@@ -358,9 +358,6 @@ impl<'a> Loader<'a> {
                     (global.definition, global.file) = (definition, file);
                     global.other = symbol.st_other.with_visibility(global.other.visibility());
                     global.unique = symbol.st_bind() == elf::STB_GNU_UNIQUE;
-                    if name.len() < full_name.len() {
-                        self.link.default_versions.insert(id, &full_name[name.len() + 2..]);
-                    }
                 }
                 Contest::Lost => {}
                 Contest::BothCommon => {
@@ -377,6 +374,9 @@ impl<'a> Loader<'a> {
                         self.state.duplicates.push((id, file, index));
                     }
                 }
+            }
+            if name.len() < full_name.len() && self.link.symbols[id].data.file == file {
+                self.link.default_versions.insert(id, &full_name[name.len() + 2..]);
             }
         }
         Ok(())

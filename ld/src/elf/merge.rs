@@ -23,7 +23,7 @@ struct Group<'a> {
     starts: Vec<u32>,
     size: u64,
     /// For each member, its pieces' offsets in the input and the output.
-    maps: Vec<Vec<(u32, u32)>>,
+    maps: Vec<Pieces>,
 }
 
 pub fn merge_sections<'a>(link: &Link<'a>) -> Merged<'a> {
@@ -73,6 +73,7 @@ fn merge_group<'a>(link: &Link<'a>, members: &[SectionId]) -> Group<'a> {
             map[index].1 = starts[number as usize];
         }
     }
+    let maps = maps.into_iter().map(|offsets| Pieces::new(members[0], offsets)).collect();
     Group { members: members.to_vec(), pieces, starts, size, maps }
 }
 
@@ -107,8 +108,8 @@ impl<'a> Merged<'a> {
                     names::show(link.section(leader).name)
                 )));
             }
-            for (&id, offsets) in group.members.iter().zip(group.maps.drain(..)) {
-                shapes.set(id, Shape::Merged(Pieces { leader, offsets }));
+            for (&id, pieces) in group.members.iter().zip(group.maps.drain(..)) {
+                shapes.set(id, Shape::Merged(pieces));
                 let section = &mut link.sections[id.index()];
                 (section.content, section.size, section.align) =
                     if id == leader { (Content::Merged, group.size, section.align) } else { (Content::Absorbed, 0, 1) };

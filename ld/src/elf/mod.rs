@@ -59,7 +59,7 @@ pub fn link(options: &Options, storage: &Storage) -> Result<Report, Error> {
 
     // Decide which sections, and which parts of them, reach the output.
     let rules = rules::Rules::new(&script);
-    rules.match_sections(&mut link);
+    let matched = rules.match_sections(&mut link, 0);
     let mut frames = frames::Frames::split(&mut link, storage)?;
     live::collect_garbage(&mut link, &rules, &frames);
     prepare::prepare_sections(&mut link, storage)?;
@@ -71,7 +71,7 @@ pub fn link(options: &Options, storage: &Storage) -> Result<Report, Error> {
     merged.install(&mut link, &mut shapes)?;
     let mut tables = tables::Tables::build(&mut link, needs)?;
     let dynamic = dynamic::Dynamic::build(&mut link, &mut tables, storage)?;
-    rules.match_sections(&mut link);
+    rules.match_sections(&mut link, matched);
 
     // Order the sections, then assign addresses until relaxation and thunks stop changing sizes.
     let plan = plan::Plan::build(&mut link, &rules)?;
@@ -89,7 +89,8 @@ pub fn link(options: &Options, storage: &Storage) -> Result<Report, Error> {
     link.check_warnings()?;
 
     let image = image::Image::new(&link, &tables, &plan, &layout);
-    let contents = write::Contents { image, frames: &frames, merged: &merged, dynamic: &dynamic };
+    let plain = relocate::PlainAddresses::new(&image);
+    let contents = write::Contents { image, plain, frames: &frames, merged: &merged, dynamic: &dynamic };
     let output = write::write_output(&contents, path)?;
     let printed = map::write_reports(image, path, storage)?;
     output.commit().map_err(|why| write::cannot_write(path, why))?;

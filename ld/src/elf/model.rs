@@ -233,7 +233,7 @@ impl<'a> Section<'a> {
             entry_size: 0,
             file: NO_FILE,
             index: 0,
-            rule: super::rules::UNMATCHED,
+            rule: super::rules::ORPHAN,
             live: true,
             content: Content::Input,
         }
@@ -263,8 +263,14 @@ impl<'a> Object<'a> {
         string_at(self.strings, symbol.st_name.get(LE))
     }
 
+    /// The global that an index into the symbol table names, if it is not a local.
+    #[inline(always)]
+    pub fn global(&self, index: u32) -> Option<SymbolId> {
+        self.globals.get(index.wrapping_sub(self.first_global) as usize).copied()
+    }
+
     /// What the symbol at `index` says of itself, whether or not it won resolution.
-    #[inline]
+    #[inline(always)]
     pub fn definition(&self, index: usize) -> Definition {
         let symbol = &self.symbols[index];
         let in_section = |section: u32| match self.section_ids.get(section as usize) {
@@ -354,7 +360,7 @@ impl<'a> Link<'a> {
     }
 
     /// Resolves an index into an object's symbol table.
-    #[inline]
+    #[inline(always)]
     pub fn reference(&self, file: u32, index: u32) -> Option<Target> {
         let object = &self.objects[file as usize];
         Some(match index.checked_sub(object.first_global) {
@@ -367,7 +373,7 @@ impl<'a> Link<'a> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn target(&self, symbol: SymbolRef) -> Target {
         match symbol.as_global() {
             Some(id) => self.global_target(id),
@@ -378,7 +384,7 @@ impl<'a> Link<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn global_target(&self, id: SymbolId) -> Target {
         let global = &self.symbols[id].data;
         Target { symbol: SymbolRef::global(id), definition: global.definition, preemptible: global.preemptible }
@@ -391,7 +397,7 @@ impl<'a> Link<'a> {
     }
 
     /// Whether the definition's section was dropped, discarded by a script or collected.
-    #[inline]
+    #[inline(always)]
     pub fn is_dead(&self, definition: &Definition) -> bool {
         match definition.place {
             Place::Section(id) => !self.section(id).live,

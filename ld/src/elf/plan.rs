@@ -186,7 +186,7 @@ fn gather<'a>(link: &mut Link<'a>, rules: &Rules<'a>) -> Result<(Vec<Vec<Section
     let mut taken = vec![Vec::new(); rules.0.len()];
     let mut orphans = OrphanLists::default();
     let (has_script, policy) = (link.script.replaces_layout, link.options.orphans);
-    let (mut complaints, mut discarded) = (Vec::new(), Vec::new());
+    let (mut complaints, mut discarded, mut number) = (Vec::new(), Vec::new(), 0);
     for (id, section) in link.live_sections() {
         if section.rule != ORPHAN {
             taken[section.rule as usize].push(id);
@@ -204,7 +204,10 @@ fn gather<'a>(link: &mut Link<'a>, rules: &Rules<'a>) -> Result<(Vec<Vec<Section
             );
         }
         let name = rules::default_output(section, has_script);
-        let number = *orphans.numbers.entry(name).or_insert(orphans.lists.len());
+        // Runs of sections go to one output.
+        if orphans.lists.get(number).is_none_or(|list| list.0 != name) {
+            number = *orphans.numbers.entry(name).or_insert(orphans.lists.len());
+        }
         if number == orphans.lists.len() {
             orphans.lists.push((name, Vec::new()));
         }

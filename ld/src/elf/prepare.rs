@@ -21,12 +21,14 @@ pub fn prepare_sections<'a>(link: &mut Link<'a>, storage: &'a Storage) -> Result
         }
         if link.described_section(section).is_some_and(|id| id == SectionId::DROPPED || !link.section(id).live) {
             link.sections[index].live = false;
-        } else if section.flags.contains(elf::SHF_COMPRESSED) || section.name.starts_with(b".zdebug_") {
+        } else if section.flags.contains(elf::SHF_COMPRESSED)
+            || !section.is_alloc() && section.name.starts_with(b".zdebug_")
+        {
             compressed.push(index);
         } else if section.is_alloc() && is_final && link.arch() == Arch::Riscv64 {
             prepare_for_relaxation(&mut link.sections[index], storage);
         }
-        if is_final && !link.script.replaces_layout {
+        if is_final && !link.script.replaces_layout && link.sections[index].flags.contains(elf::SHF_WRITE) {
             modernize_constructors(link, index, storage);
         }
     }

@@ -14,6 +14,7 @@ use rcc_asm::reloc::{self, Base, Field, Operand, Reloc};
 
 use super::arch::x86_64;
 use super::model::*;
+use crate::symbols::SymbolId;
 
 /// A relocation with its symbol resolved.
 #[derive(Clone, Copy)]
@@ -65,8 +66,22 @@ pub enum Refusal {
 }
 
 impl Link<'_> {
+    /// Whether a reference simply means the definition's address. Most do, and the scan and the
+    /// writer each keep a small table of these so as to pass them by without making a `Site`.
+    #[inline(always)]
+    pub fn is_plain(&self, target: &Target) -> bool {
+        !target.preemptible
+            && !matches!(target.definition.kind, elf::STT_GNU_IFUNC | elf::STT_TLS)
+            && matches!(target.definition.place, Place::Section(id) if self.section(id).live)
+    }
+
+    /// A table with an entry for each global.
+    pub fn map_globals<T: Send>(&self, entry: impl Fn(&Target) -> T + Sync) -> Vec<T> {
+        self.workers.map_range(self.symbols.count(), |index| entry(&self.global_target(SymbolId(index as u32))))
+    }
+
     /// `None` if the type or the symbol index is invalid.
-    #[inline]
+    #[inline(always)]
     pub fn site(&self, section: &Section<'_>, rela: &Rela) -> Option<Site> {
         let reloc = reloc::lookup(self.arch(), rela.r_type(LE, false).0)?;
         let target = self.reference(section.file, rela.r_sym(LE, false))?;
@@ -81,7 +96,7 @@ impl Link<'_> {
         Some(site)
     }
 
-    #[inline]
+    #[inline(always)]
     fn decide(&self, section: &Section<'_>, site: &Site) -> Action {
         let Target { definition, preemptible, .. } = site.target;
         let is_ifunc = definition.kind == elf::STT_GNU_IFUNC;

@@ -35,17 +35,54 @@ impl From<PatchError> for Fault {
     }
 }
 
+/// The final address of each global, or `NOT_PLAIN`.
+pub struct PlainAddresses(Vec<u64>);
+
+const NOT_PLAIN: u64 = u64::MAX;
+
+impl PlainAddresses {
+    pub fn new(image: &Image<'_>) -> PlainAddresses {
+        let link = image.link;
+        PlainAddresses(link.map_globals(|target| {
+            if link.is_plain(target) { image.layout.address(&target.definition, 0) } else { NOT_PLAIN }
+        }))
+    }
+
+    /// Applies the commonest kind of relocation: an address or distance, of a plain target, that
+    /// fits. For any other it does nothing and returns `None`.
+    #[inline(always)]
+    fn apply(&self, image: &Image<'_>, file: u32, rela: &Rela, field: &mut [u8], place: u64) -> Option<()> {
+        let link = image.link;
+        let reloc = reloc::lookup(link.arch(), rela.r_type(LE, false).0)?;
+        if !matches!(reloc.operand, Operand::Address | Operand::Call)
+            || link.arch() == Arch::Riscv64 && riscv::may_be_rewritten(reloc)
+        {
+            return None;
+        }
+        let (index, addend) = (rela.r_sym(LE, false), rela.r_addend.get(LE));
+        let address = match link.objects[file as usize].global(index) {
+            Some(global) => {
+                Some(self.0[global.0 as usize]).filter(|&address| address != NOT_PLAIN)?.wrapping_add_signed(addend)
+            }
+            None => image
+                .layout
+                .address(&link.reference(file, index).filter(|target| link.is_plain(target))?.definition, addend),
+        };
+        reloc.patch(field, image.relative_to(reloc.base, address, place)).ok()
+    }
+}
+
 /// `out` is zeroed, and has the section's final size.
-pub fn write_section(image: &Image<'_>, id: SectionId, out: &mut [u8]) -> Result<(), String> {
+pub fn write_section(image: &Image<'_>, plain: &PlainAddresses, id: SectionId, out: &mut [u8]) -> Result<(), String> {
     let (section, shape) = (image.link.section(id), image.layout.shapes.get(id));
     match shape {
         Shape::Cut(cuts) => cuts.copy(section.data, out),
         _ => out[..section.data.len()].copy_from_slice(section.data),
     }
     if !section.is_alloc() {
-        return relocate_unloaded(image, id, out);
+        return relocate_unloaded(image, plain, id, out);
     }
-    relocate_loaded(image, id, out)?;
+    relocate_loaded(image, plain, id, out)?;
     if let Shape::Extended(tail) = shape {
         aarch64_thunks::write_tail(image, id, tail, out)
             .map_err(|why| format!("{}: a stub is out of reach: {why}", image.link.describe_place(id, 0)))?;
@@ -53,7 +90,7 @@ pub fn write_section(image: &Image<'_>, id: SectionId, out: &mut [u8]) -> Result
     Ok(())
 }
 
-fn relocate_loaded(image: &Image<'_>, id: SectionId, out: &mut [u8]) -> Result<(), String> {
+fn relocate_loaded(image: &Image<'_>, plain: &PlainAddresses, id: SectionId, out: &mut [u8]) -> Result<(), String> {
     let (link, section) = (image.link, image.link.section(id));
     let start = image.layout.section_address(id);
     let mut cuts = image.layout.shapes.cuts(id).cursor();
@@ -63,8 +100,12 @@ fn relocate_loaded(image: &Image<'_>, id: SectionId, out: &mut [u8]) -> Result<(
             continue;
         }
         let Some(at) = cuts.map(rela.r_offset.get(LE)) else { continue };
+        let place = start.wrapping_add(at);
+        if out.get_mut(at as usize..).and_then(|field| plain.apply(image, section.file, rela, field, place)).is_some() {
+            continue;
+        }
         let site = link.site(section, rela).ok_or_else(|| link.describe_invalid(id, rela))?;
-        let (place, room, next) = (start.wrapping_add(at), cuts.room(site.offset), relocs.as_slice().first());
+        let (room, next) = (cuts.room(site.offset), relocs.as_slice().first());
         if site.absorbs_next() {
             relocs.next();
         }
@@ -87,24 +128,27 @@ fn relocate_loaded(image: &Image<'_>, id: SectionId, out: &mut [u8]) -> Result<(
     Ok(())
 }
 
-/// Debug info holds most of a large link's relocations, and they need no tables.
-fn relocate_unloaded(image: &Image<'_>, id: SectionId, out: &mut [u8]) -> Result<(), String> {
+/// Debug info needs no tables, and may describe code that is gone.
+fn relocate_unloaded(image: &Image<'_>, plain: &PlainAddresses, id: SectionId, out: &mut [u8]) -> Result<(), String> {
     let (link, section) = (image.link, image.link.section(id));
     let (start, table) = (image.layout.section_address(id), reloc::table(link.arch()));
     // What stands for dead code. In these two sections a pair of zeros would end a list.
     let tombstone = i64::from(matches!(section.name, b".debug_ranges" | b".debug_loc"));
     for rela in section.relocs {
+        let offset = rela.r_offset.get(LE);
+        let place = start.wrapping_add(offset);
+        if out
+            .get_mut(offset as usize..)
+            .and_then(|field| plain.apply(image, section.file, rela, field, place))
+            .is_some()
+        {
+            continue;
+        }
         let found = table.get(rela.r_type(LE, false).0 as usize).copied().flatten();
         let (Some(reloc), Some(target)) = (found, link.reference(section.file, rela.r_sym(LE, false))) else {
             return Err(link.describe_invalid(id, rela));
         };
-        let site = Site {
-            reloc,
-            offset: rela.r_offset.get(LE),
-            addend: rela.r_addend.get(LE),
-            target,
-            action: Action::Direct,
-        };
+        let site = Site { reloc, offset, addend: rela.r_addend.get(LE), target, action: Action::Direct };
         let value = match reloc.operand {
             _ if link.is_dead(&target.definition) => {
                 if matches!(reloc.field, Field::Data(_)) {
@@ -116,7 +160,7 @@ fn relocate_unloaded(image: &Image<'_>, id: SectionId, out: &mut [u8]) -> Result
             Operand::Address if reloc.base == reloc::Base::Zero => {
                 image.layout.address(&target.definition, site.addend) as i64
             }
-            _ => image.value(&site, start.wrapping_add(site.offset)),
+            _ => image.value(&site, place),
         };
         let field = out.get_mut(site.offset as usize..).ok_or(PatchError::Truncated);
         field

@@ -4,9 +4,8 @@ use super::model::*;
 use crate::files::Origin;
 use crate::script::{FilePattern, InputSpec, Item, OutputSpec, Script, SectionPattern};
 
-/// `Section::rule` before matching, and for a section that no rule takes (an orphan).
-pub const UNMATCHED: u32 = u32::MAX;
-pub const ORPHAN: u32 = u32::MAX - 1;
+/// `Section::rule` for a section that no rule takes.
+pub const ORPHAN: u32 = u32::MAX;
 
 /// The input-section descriptions of the scripts, in order.
 pub struct Rules<'a>(pub Vec<Rule<'a>>);
@@ -27,9 +26,9 @@ impl<'a> Rules<'a> {
         Rules(script.outputs().flat_map(of_output).collect())
     }
 
-    /// Matches the sections that were added since the last call, and applies `/DISCARD/`.
-    pub fn match_sections(&self, link: &mut Link<'a>) {
-        for section in link.sections.iter_mut().filter(|section| section.rule == UNMATCHED) {
+    /// Matches the sections from `first` on, and applies `/DISCARD/`. Returns where to go on from.
+    pub fn match_sections(&self, link: &mut Link<'a>, first: usize) -> usize {
+        for section in link.sections[first..].iter_mut().take_while(|_| !self.0.is_empty()) {
             let origin = link.objects.get(section.file as usize).map(|object| &object.origin);
             let found = self.0.iter().position(|rule| rule.pattern_for(section, origin).is_some());
             section.rule = found.map_or(ORPHAN, |index| index as u32);
@@ -39,6 +38,7 @@ impl<'a> Rules<'a> {
                 section.live = !matches!(section.content, Content::Input | Content::FrameIndex);
             }
         }
+        link.sections.len()
     }
 
     pub fn get(&self, section: &Section<'_>) -> Option<&Rule<'a>> {
@@ -79,8 +79,7 @@ fn matches_file(pattern: &FilePattern, origin: Option<&Origin<'_>>) -> bool {
 
 /// The output section that gathers an orphan, as `.text` gathers `.text.main`.
 pub fn default_output<'a>(section: &Section<'a>, has_script: bool) -> &'a [u8] {
-    const STEMS: [&str; 17] = [
-        ".text",
+    const STEMS: [&str; 16] = [
         ".rodata",
         ".data.rel.ro",
         ".data",
@@ -101,7 +100,8 @@ pub fn default_output<'a>(section: &Section<'a>, has_script: bool) -> &'a [u8] {
     match section.name {
         b"COMMON" | b".dynbss" => b".bss",
         name if has_script || !section.is_alloc() => name,
-        name => match STEMS.iter().find(|stem| has_stem(name, stem)) {
+        name if has_stem(name, ".text") => b".text",
+        name => match STEMS.iter().find(|stem| name.get(1) == Some(&stem.as_bytes()[1]) && has_stem(name, stem)) {
             Some(&".bss.rel.ro") => b".data.rel.ro",
             Some(stem) => stem.as_bytes(),
             // Small constants join small data, within reach of RISC-V's global pointer.

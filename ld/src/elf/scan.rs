@@ -1,7 +1,7 @@
 //! Reads the relocations of every loaded section, to learn what tables they need and what is wrong.
 
 use object::elf;
-use rcc_asm::reloc::Operand;
+use rcc_asm::reloc::{self, Base, Operand};
 
 use super::model::*;
 use super::references::{Action, Refusal, Site, Slot};
@@ -26,12 +26,13 @@ pub struct Needs {
 }
 
 pub fn scan_relocations(link: &Link<'_>, shapes: &Shapes) -> Vec<Needs> {
+    let plain_globals = link.map_globals(|target| link.is_plain(target));
     link.workers.map(&link.order, |&file| {
         let mut needs = Needs::default();
         for id in link.objects[file as usize].sections.clone().map(SectionId) {
             let section = link.section(id);
             if section.live && section.is_alloc() && !section.relocs.is_empty() {
-                needs.scan_section(link, id, shapes);
+                needs.scan_section(link, id, shapes, &plain_globals);
             }
         }
         needs
@@ -39,16 +40,35 @@ pub fn scan_relocations(link: &Link<'_>, shapes: &Shapes) -> Vec<Needs> {
 }
 
 impl Needs {
-    fn scan_section(&mut self, link: &Link<'_>, id: SectionId, shapes: &Shapes) {
+    fn scan_section(&mut self, link: &Link<'_>, id: SectionId, shapes: &Shapes, plain_globals: &[bool]) {
         let section = link.section(id);
+        let (object, table, is_pic) = (&link.objects[section.file as usize], reloc::table(link.arch()), link.is_pic());
+        let needs_nothing = |rela: &Rela| {
+            let (Some(Some(reloc)), index) = (table.get(rela.r_type(LE, false).0 as usize), rela.r_sym(LE, false))
+            else {
+                return false;
+            };
+            let is_direct = match reloc.operand {
+                Operand::Address => !is_pic || reloc.base != Base::Zero,
+                operand => matches!(operand, Operand::Call | Operand::PairedHigh),
+            };
+            is_direct
+                && match object.global(index) {
+                    Some(global) => plain_globals[global.0 as usize],
+                    None => link.reference(section.file, index).is_some_and(|target| link.is_plain(&target)),
+                }
+        };
         let mut cuts = shapes.cuts(id).cursor();
         let mut relocs = section.relocs.iter();
         while let Some(rela) = relocs.next() {
-            if rela.r_info.get(LE) == link.isa.relax_hint || cuts.map(rela.r_offset.get(LE)).is_none() {
+            if rela.r_info.get(LE) == link.isa.relax_hint
+                || needs_nothing(rela)
+                || cuts.map(rela.r_offset.get(LE)).is_none()
+            {
                 continue;
             }
             let Some(site) = link.site(section, rela) else {
-                self.errors.push(link.describe_invalid(id, rela));
+                self.fail(|| link.describe_invalid(id, rela));
                 return;
             };
             if site.absorbs_next() {
@@ -69,6 +89,12 @@ impl Needs {
         }
     }
 
+    /// Describing a place reads the whole object, so only an object's first few errors are reported.
+    fn fail(&mut self, describe: impl FnOnce() -> String) {
+        const MAX_PER_OBJECT: usize = 5;
+        self.errors.extend((self.errors.len() < MAX_PER_OBJECT).then(describe));
+    }
+
     /// Whether the link goes on with a reference to a symbol that is undefined or discarded.
     #[cold]
     fn tolerate(&mut self, link: &Link<'_>, id: SectionId, site: &Site) -> bool {
@@ -80,7 +106,7 @@ impl Needs {
                 .iter()
                 .any(|stem| has_stem(name, stem))
             {
-                self.errors.push(link.describe_site(id, site, "the symbol is in a section that was discarded"));
+                self.fail(|| link.describe_site(id, site, "the symbol is in a section that was discarded"));
             }
             return false;
         };
@@ -120,7 +146,7 @@ impl Needs {
                     _ if link.is_pic() => "a position-independent program cannot use it; recompile with -fPIE",
                     _ => "the variable is in a shared library; recompile with -fPIE",
                 };
-                self.errors.push(link.describe_site(id, site, why));
+                self.fail(|| link.describe_site(id, site, why));
             }
         }
     }

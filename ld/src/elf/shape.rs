@@ -45,7 +45,7 @@ impl Shapes {
     }
 
     pub fn cuts(&self, id: SectionId) -> &Cuts {
-        static NONE: Cuts = Cuts(Vec::new());
+        static NONE: Cuts = Cuts(Vec::new(), BlockIndex(Vec::new()));
         if let Shape::Cut(cuts) = self.get(id) { cuts } else { &NONE }
     }
 }
@@ -61,9 +61,43 @@ impl Shape {
     }
 }
 
+/// Speeds up the search of a sorted list of offsets: for each block of the section, how many come before it.
+#[derive(Default)]
+struct BlockIndex(Vec<u32>);
+
+impl BlockIndex {
+    const BLOCK_SIZE: u64 = 64;
+    /// A list this short is searched with no index.
+    const SHORT: usize = 8;
+
+    fn new(offsets: impl ExactSizeIterator<Item = u32>) -> BlockIndex {
+        let mut counts = Vec::new();
+        if offsets.len() > Self::SHORT {
+            offsets.zip(0..).for_each(|(offset, before)| {
+                counts.resize((u64::from(offset) / Self::BLOCK_SIZE) as usize + 1, before)
+            });
+        }
+        BlockIndex(counts)
+    }
+
+    /// The last of `items` whose offset is below `limit`.
+    #[inline(always)]
+    fn last_below<'t, T>(&self, items: &'t [T], limit: u64, offset: impl Fn(&T) -> u32) -> Option<&'t T> {
+        let first =
+            self.0.get((limit / Self::BLOCK_SIZE) as usize).or(self.0.last()).map_or(0, |&count| count as usize);
+        items[..first + items[first..].iter().take_while(|item| u64::from(offset(item)) < limit).count()].last()
+    }
+}
+
 /// Removed ranges, in order.
-#[derive(Default, PartialEq, Eq)]
-pub struct Cuts(Vec<Cut>);
+#[derive(Default)]
+pub struct Cuts(Vec<Cut>, BlockIndex);
+
+impl PartialEq for Cuts {
+    fn eq(&self, other: &Cuts) -> bool {
+        self.0 == other.0
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Cut {
@@ -81,6 +115,11 @@ impl Cuts {
         }
     }
 
+    pub fn finish(self) -> Shape {
+        let index = BlockIndex::new(self.0.iter().map(|cut| cut.start));
+        Shape::Cut(Cuts(self.0, index))
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -92,7 +131,7 @@ impl Cuts {
     /// Where an input offset lands. One inside a cut lands where the cut was.
     #[inline]
     pub fn map(&self, offset: u64) -> u64 {
-        match self.0.partition_point(|cut| u64::from(cut.start) < offset).checked_sub(1).map(|last| self.0[last]) {
+        match self.1.last_below(&self.0, offset, |cut| cut.start) {
             Some(cut) => offset.max(cut.end.into()) - u64::from(cut.removed),
             None => offset,
         }
@@ -149,14 +188,19 @@ impl CutCursor<'_> {
 pub struct Pieces {
     pub leader: SectionId,
     /// Each piece's offset in the input and in the leader, in order of the first. Never empty.
-    pub offsets: Vec<(u32, u32)>,
+    offsets: Vec<(u32, u32)>,
+    index: BlockIndex,
 }
 
 impl Pieces {
+    pub fn new(leader: SectionId, offsets: Vec<(u32, u32)>) -> Pieces {
+        Pieces { leader, index: BlockIndex::new(offsets.iter().map(|piece| piece.0)), offsets }
+    }
+
     #[inline]
     pub fn map(&self, offset: u64) -> u64 {
-        let after = self.offsets.partition_point(|piece| i64::from(piece.0) <= offset as i64);
-        let (input, output) = self.offsets[after.saturating_sub(1)];
+        let limit = (offset as i64).max(0) as u64 + 1;
+        let &(input, output) = self.index.last_below(&self.offsets, limit, |piece| piece.0).unwrap_or(&(0, 0));
         offset.wrapping_sub(input.into()).wrapping_add(output.into())
     }
 }

@@ -34,6 +34,7 @@ pub struct Contents<'c> {
     pub frames: &'c Frames,
     pub merged: &'c Merged<'c>,
     pub dynamic: &'c Dynamic,
+    pub plain: relocate::PlainAddresses,
 }
 
 struct Piece<'c> {
@@ -183,12 +184,11 @@ impl Contents<'_> {
         let start = chunk[0].offset;
         buffer.clear();
         buffer.resize(chunk.iter().map(|piece| piece.offset + piece.size - start).max().unwrap_or(0) as usize, 0);
-        let mut failures = Vec::new();
+
         for piece in chunk {
             let out = &mut buffer[(piece.offset - start) as usize..][..piece.size as usize];
             match piece.source {
-                Source::Section(id, from) => failures
-                    .extend(self.write_section(id, from, out).err().into_iter().flat_map(|error| error.messages)),
+                Source::Section(id, from) => self.write_section(id, from, out)?,
                 Source::Bytes(bytes) => out.copy_from_slice(bytes),
                 Source::Fill(pattern, from) => {
                     out.iter_mut()
@@ -200,15 +200,15 @@ impl Contents<'_> {
                 Source::Names(block) => block.write_names(out),
             }
         }
-        Error::from_all(failures)
+        Ok(())
     }
 
     fn write_section(&self, id: SectionId, from: u64, out: &mut [u8]) -> Result<(), Error> {
         let image = self.image;
         match image.link.section(id).content {
-            Content::Input => relocate::write_section(&image, id, out).map_err(Error::new)?,
+            Content::Input => relocate::write_section(&image, &self.plain, id, out).map_err(Error::new)?,
             Content::Frames => {
-                relocate::write_section(&image, id, out).map_err(Error::new)?;
+                relocate::write_section(&image, &self.plain, id, out).map_err(Error::new)?;
                 self.frames.point_at_cies(image, id, out);
             }
             Content::Merged => self.merged.write(id, from, out),

@@ -152,6 +152,10 @@ impl Parser<'_> {
 
     /// name [ "(" attributes ")" ] ":" "ORIGIN" "=" expression "," "LENGTH" "=" expression
     fn region(&mut self, lexer: &mut Lexer<'_>) -> Result<(), Error> {
+        const MAX_REGIONS: usize = 256;
+        if self.script.regions.len() == MAX_REGIONS {
+            return Err(lexer.error(format!("more than {MAX_REGIONS} memory regions")));
+        }
         let name = lexer.name()?;
         let attributes = if lexer.at("(") { lexer.list(Lexer::pattern)?.concat() } else { String::new() };
         lexer.expect(":")?;

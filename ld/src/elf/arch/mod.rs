@@ -13,7 +13,7 @@ use rcc_asm::reloc::PatchError;
 
 use super::image::Image;
 use super::model::*;
-use super::shape::Shape;
+use super::shape::{Cuts, Shape};
 use crate::Error;
 
 pub struct Isa {
@@ -68,7 +68,7 @@ pub fn reshape_sections(image: Image<'_>, pass: u32) -> Result<Vec<(SectionId, S
     }
     let reshape = |id: SectionId| match link.section(id) {
         section if !section.live || !section.is_code() || section.relocs.is_empty() || section.data.is_empty() => None,
-        _ if link.arch() == Arch::Riscv64 => riscv_relax::relax(&image, id, pass).map(Shape::Cut),
+        _ if link.arch() == Arch::Riscv64 => riscv_relax::relax(&image, id, pass).map(Cuts::finish),
         _ => aarch64_thunks::extend(&image, id, needs_thunks).map(Shape::Extended),
     };
     let of_object = |object: &Object<'_>| {

@@ -6,7 +6,7 @@
 use object::elf;
 use rcc_asm::Arch;
 use rcc_asm::reloc::riscv::*;
-use rcc_asm::reloc::{Base, Field, Operand, PatchError, Range};
+use rcc_asm::reloc::{Base, Field, Operand, PatchError, Range, Reloc};
 
 use super::{Isa, write_instructions};
 use crate::elf::image::Image;
@@ -75,6 +75,12 @@ fn write_plt_entry(out: &mut [u8], entry: u64, slot: u64, _: u32) -> Result<(), 
     // auipc t3, %pcrel_hi(slot); ld t3, %pcrel_lo(t3); jalr t1, t3; nop
     write_instructions(out, &[0x0000_0e17, 0x000e_3e03, 0x000e_0367, NOP]);
     R_RISCV_CALL.patch(out, slot.wrapping_sub(entry) as i64)
+}
+
+/// Whether `apply` may do more than store the value of this relocation.
+#[inline]
+pub fn may_be_rewritten(reloc: &Reloc) -> bool {
+    matches!(reloc.field, Field::RiscvCall | Field::RiscvU | Field::RiscvS | Field::Bits { .. })
 }
 
 #[inline]
