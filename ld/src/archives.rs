@@ -69,12 +69,14 @@ impl<'a> Archives<'a> {
 
     /// Opens a member, unless it was taken before.
     pub fn take(&mut self, offer: Offer, storage: &'a Storage) -> Result<Option<File<'a>>, Error> {
-        if self.taken.insert(offer, ()).is_some() {
-            return Ok(None);
-        }
+        if self.taken.insert(offer, ()).is_some() { Ok(None) } else { self.peek(offer, storage).map(Some) }
+    }
+
+    /// Opens a member without taking it.
+    pub fn peek(&self, offer: Offer, storage: &'a Storage) -> Result<File<'a>, Error> {
         let (origin, archive) = self.archives[offer.archive as usize];
         let member = archive.member_at(u64::from(offer.half_offset) * 2).map_err(|why| origin.error(why))?;
-        open(origin, &member, storage).map(Some)
+        open(origin, &member, storage)
     }
 }
 

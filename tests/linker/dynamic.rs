@@ -12,7 +12,8 @@ fn library(p: &Project, name: &str, source: &str, flags: &str) {
 #[test]
 fn data_and_functions_have_one_address() {
     on_each_isa(|p| {
-        let source = "int value = 5; extern int alias __attribute__((alias(\"value\"))); const int fixed = 9; int bump(void) { return ++alias; }
+        let source = "int value = 5; extern int alias __attribute__((alias(\"value\"))); const int fixed = 9;
+                      int bump(void) { return ++alias; }
                       void *own_bump(void) { return bump; } int hook(void) { return 1; } int call_hook(void) { return hook(); }";
         library(p, "x", source, "-Wl,-soname,libx.so");
         p.check_well_formed("libx.so");

@@ -94,3 +94,15 @@ fn the_map_and_dependency_file_list_the_inputs() {
         assert!(p.read_text("deps").starts_with("a.out: \\\n  start.o \\\n  my\\ main.o\n"));
     });
 }
+
+#[test]
+fn gnu_strip_leaves_a_working_program() {
+    on_each_isa(|p| {
+        p.compile("main -g", r#"__thread int zero; int main(void) { printf("%d", ++zero); }"#);
+        for mode in ["-static", "-pie"] {
+            p.output_of(&format!("{mode} main.o"));
+            assert_eq!(p.command(&p.isa.gnu("strip prog")).succeeds().stderr, "");
+            assert_eq!(p.run("prog").text(), "1");
+        }
+    });
+}

@@ -12,7 +12,8 @@ fn combined_objects_link_again() {
             &format!("a {flags}"),
             r#"static int own = 1; int both; const char *a(void) { both += own++; return "text"; }"#,
         );
-        let source = "static int own = 20; int both, late(void); const char *a(void);\nint main(void) { return a()[1] - 'e' + own++ + late(); }";
+        let source = "static int own = 20; int both, late(void); const char *a(void);
+                      int main(void) { return a()[1] - 'e' + own++ + late(); }";
         p.compile(&format!("b {flags}"), source);
         p.compile("late", "extern int both; int late(void) { return both + 3; }");
         p.ld("-r a.o b.o -o ab.o").succeeds();
@@ -27,7 +28,8 @@ fn combined_objects_link_again() {
 #[test]
 fn groups_stay_groups() {
     on(Isa::X86_64, |p| {
-        let source = ".section .text.m,\"axG\",@progbits,main,comdat\n.globl main\nmain: .cfi_startproc; mov v(%rip), %eax; ret; .cfi_endproc";
+        let source = ".section .text.m,\"axG\",@progbits,main,comdat
+                      .globl main; main: .cfi_startproc; mov v(%rip), %eax; ret; .cfi_endproc";
         p.assemble("a", &format!("{source}\n.data; v: .long 5"));
         p.ld("-r a.o a.o -o b.o").succeeds();
         assert_eq!(p.status_of("b.o a.o b.o"), 5);

@@ -90,7 +90,11 @@ fn scripted_programs_run() {
         p.write("insert.ld", "SECTIONS { .set : { set = .; *(.set) } } INSERT AFTER .text;");
         assert_eq!(p.status_of("main.o -T insert.ld"), 6);
         p.write("inner.ld", "\u{feff}. = ALIGN(4096);\r\n.data : { set = .; *(.set) }");
-        p.write("whole.ld", "ENTRY(_start) INPUT(main.o) SECTIONS { . = 0x400000 + SIZEOF_HEADERS; .text : { *(.text) } INCLUDE inner.ld }");
+        p.write(
+            "whole.ld",
+            "ENTRY(_start) INPUT(main.o)
+            SECTIONS { . = 0x400000 + SIZEOF_HEADERS; .text : { *(.text) } INCLUDE inner.ld }",
+        );
         assert_eq!(p.status_of("-T whole.ld"), 6);
     });
 }
@@ -141,5 +145,17 @@ fn picolibc_boots_with_its_own_script() {
             .succeeds();
         let machine = "-machine virt -bios none -nographic -nic none -semihosting-config enable=on,target=native";
         assert_eq!(p.command(&format!("qemu-system-riscv64 {machine} -kernel firmware")).succeeds().stderr, "42\n");
+    });
+}
+
+#[test]
+fn gnu_lds_default_scripts_work() {
+    on_each_isa(|p| {
+        p.compile("main", r#"__thread int local = 3; int main(void) { printf("%d", local); }"#);
+        for mode in ["-static", "-pie"] {
+            let printed = p.gnu(&format!("ld {mode} --verbose"));
+            p.write("default.ld", printed.split(&"=".repeat(50)).nth(1).unwrap());
+            assert_eq!(p.output_of(&format!("{mode} main.o -T default.ld")), "3");
+        }
     });
 }

@@ -135,3 +135,14 @@ fn debug_info_survives_compression_and_collection() {
         assert_eq!(p.address_of("prog", "main"), None);
     });
 }
+
+#[test]
+fn large_data_lies_beyond_small_data() {
+    on(Isa::X86_64, |p| {
+        let source = "char huge[3L << 30], filled[1 << 17] = {2}; int small;
+                      int main(void) { return ++huge[5L << 29] + *filled + small; }";
+        p.compile("main -mcmodel=medium", source);
+        assert_eq!(p.status_of("main.o"), 3);
+        assert!(p.path("prog").metadata().unwrap().len() < 1 << 18);
+    });
+}

@@ -16,6 +16,10 @@ fn strong_beats_common_beats_weak() {
         assert_eq!(p.status_of("main.o weak.o common.o wide.o"), 0);
         assert_eq!(p.section_size("prog", ".bss"), 32);
         assert_eq!(p.status_of("main.o common.o strong.o weak.o"), 3);
+        p.gnu("ar rc libstrong.a strong.o");
+        assert_eq!(p.status_of("main.o common.o libstrong.a"), 3);
+        p.compile("getopt -fcommon", r#"int optind; int main(void) { printf("%d", optind); }"#);
+        assert_eq!(p.output_of("getopt.o"), "1");
     });
 }
 

@@ -66,6 +66,30 @@ pub fn bind_imports(link: &mut Link<'_>) -> Result<(), Error> {
     Ok(())
 }
 
+/// A tentative definition, such as `int optind;` with `-fcommon`, refers to a library's initialised variable.
+pub fn yield_commons(link: &mut Link<'_>) {
+    for id in link.symbols.ids().take_while(|_| !link.libraries.is_empty()) {
+        if link.symbols[id].strength != Strength::Common || link.symbols[id].data.is_hidden() {
+            continue;
+        }
+        let name = link.symbols.name(id);
+        let Some((library, index)) = link.libraries.iter().find_map(|library| Some((library, library.find(name)?)))
+        else {
+            continue;
+        };
+        let theirs = &library.symbols[index as usize];
+        let has_contents = library
+            .headers
+            .get(usize::from(theirs.st_shndx.get(LE).0))
+            .is_some_and(|section| section.sh_type(LE) != elf::SHT_NOBITS);
+        if has_contents && theirs.st_bind() == elf::STB_GLOBAL && theirs.st_type() == elf::STT_OBJECT {
+            let symbol = &mut link.symbols[id];
+            (symbol.strength, symbol.required, symbol.data.definition) =
+                (Strength::Undefined, true, Definition::default());
+        }
+    }
+}
+
 /// Keeps the libraries that needed ones use without saying so, and reports what nothing defines.
 fn follow_library_references(link: &mut Link<'_>) -> Result<(), Error> {
     let checks = !link.options.dynamic.allow_shlib_undefined.unwrap_or(link.is_shared());

@@ -1,5 +1,7 @@
 //! Loads objects and resolves their symbols, then pulls in the archive members that they need.
 
+use std::collections::VecDeque;
+
 use object::elf;
 use object::read::elf::SectionHeader as _;
 use rcc_asm::Arch;
@@ -48,6 +50,7 @@ pub fn load<'a>(
         loader.add_input(input)?;
     }
     loader.pull_members()?;
+    super::library::yield_commons(&mut loader.link);
     loader.finish()
 }
 
@@ -83,7 +86,10 @@ struct State<'a> {
     attributes: riscv_attributes::Merger<'a>,
     /// The first object with code, whose floating-point ABI the others must share.
     first_with_code: Option<u32>,
+    /// Each rejected definition: its symbol, its object and its index there.
     duplicates: Vec<(SymbolId, u32, usize)>,
+    /// Common symbols for which the archives have not been searched.
+    commons: VecDeque<SymbolId>,
 }
 
 impl<'a> Loader<'a> {
@@ -158,6 +164,33 @@ impl<'a> Loader<'a> {
                 let id = self.link.symbols.intern(name);
                 self.link.symbols.require(id);
             }
+        }
+        self.pull_wanted()?;
+        while let Some(id) = self.state.commons.pop_front() {
+            self.pull_initializer(id)?;
+        }
+        Ok(())
+    }
+
+    /// A tentative definition (`-fcommon`) pulls in a member that defines the variable properly.
+    fn pull_initializer(&mut self, id: SymbolId) -> Result<(), Error> {
+        let name = self.link.symbols.name(id);
+        let Some((offer, _)) =
+            self.state.archives.offer(name).filter(|_| self.link.symbols[id].strength == Strength::Common)
+        else {
+            return Ok(());
+        };
+        let object = object_file::parse(self.state.archives.peek(offer, self.storage)?, self.link.arch())?.object;
+        let initializes = |symbol: &Sym| {
+            let is_variable = symbol.st_bind() == elf::STB_GLOBAL && symbol.st_type() != elf::STT_FUNC;
+            is_variable
+                && !matches!(symbol.st_shndx.get(LE), elf::SHN_UNDEF | elf::SHN_COMMON)
+                && object.symbol_name(symbol) == name
+        };
+        if object.symbols[object.first_global as usize..].iter().any(initializes)
+            && let Some(member) = self.state.archives.take(offer, self.storage)?
+        {
+            self.add_object(member)?;
         }
         self.pull_wanted()
     }
@@ -347,6 +380,7 @@ impl<'a> Loader<'a> {
                 }
                 Place::Common => {
                     check_common(object, name, &definition)?;
+                    self.state.commons.extend((symbols[id].strength < Strength::Common).then_some(id));
                     Strength::Common
                 }
                 _ if is_weak || symbol.st_bind() == elf::STB_GNU_UNIQUE => Strength::Weak,

@@ -124,6 +124,7 @@ impl<'a> Plan<'a> {
             Plan { steps: Vec::new(), outputs: Vec::with_capacity(entries.len()), homes, by_name: Map::default() };
         let separates = !link.script.replaces_layout && !link.options.unaligned_segments && !link.is_raw_binary();
         let mut access = (!leads_with_code(link)).then_some((SectionFlags::default(), false));
+        let mut ends_in_zeros = false;
         for entry in entries {
             let output = match entry {
                 Entry::Command(command) => {
@@ -133,12 +134,13 @@ impl<'a> Plan<'a> {
                 Entry::Output(output) => output,
             };
             let needed = (output.flags & (elf::SHF_WRITE | elf::SHF_EXECINSTR), output.is_relro(link));
-            if separates
-                && output.takes_memory()
-                && !output.is_empty
-                && access.replace(needed).is_some_and(|old| old != needed)
-            {
-                plan.steps.push(Step::NextPage);
+            if separates && output.takes_memory() && !output.is_empty {
+                // Zeros take no room in the file only at the end of a segment.
+                let follows_zeros =
+                    std::mem::replace(&mut ends_in_zeros, !output.has_contents()) && output.has_contents();
+                if access.replace(needed).is_some_and(|old| old != needed) || follows_zeros && !needed.1 {
+                    plan.steps.push(Step::NextPage);
+                }
             }
             let index = plan.outputs.len();
             output.sections().for_each(|id| plan.homes[id.index()] = index as u32);
@@ -321,7 +323,7 @@ fn default_order(link: &Link<'_>, output: &Output<'_>) -> (bool, Class, i32) {
 /// Puts each orphan after the script's last section of the same class, or else of the nearest earlier class.
 fn fit_orphans<'a>(entries: Vec<Entry<'a>>, mut orphans: Vec<Output<'a>>) -> Vec<Entry<'a>> {
     let is_output = |entry: &Entry<'_>| matches!(entry, Entry::Output(_));
-    let moves_dot = |entry: &Entry<'_>| matches!(entry, Entry::Command(Command { action: Action::Assign { symbol, .. }, .. }) if symbol == ".");
+    let moves_dot = |entry: &Entry<'_>| matches!(entry, Entry::Command(command) if command.moves_dot());
     let loaded: Vec<(usize, &Output<'a>)> = entries
         .iter()
         .enumerate()
@@ -387,8 +389,7 @@ impl<'a> Output<'a> {
                 Item::Command(command) => {
                     has_commands = true;
                     has_data |= matches!(command.action, Action::Data { .. });
-                    output.is_empty &=
-                        !has_data && !matches!(&command.action, Action::Assign { symbol, .. } if symbol == ".");
+                    output.is_empty &= !has_data && !command.moves_dot();
                 }
                 Item::Sections(sections) => {
                     for section in sections.iter().map(|&id| link.section(id)) {

@@ -1,6 +1,7 @@
 //! Groups output sections into segments, which the program headers describe, and places them in the file.
 
 use object::elf::{self, ProgramFlags, ProgramType};
+use rcc_asm::Arch;
 
 use super::layout::{Layout, Pass, align_up};
 use super::model::*;
@@ -43,6 +44,20 @@ pub fn build(pass: &mut Pass<'_>) {
     } else {
         scripted(pass, &present)
     };
+    // GNU strip adds this header if it is missing, and ruins the file in making room for it.
+    let attributes =
+        plan.outputs.iter().position(|output| output.kind == elf::SHT_RISCV_ATTRIBUTES && link.arch() == Arch::Riscv64);
+    if let Some(index) = attributes.filter(|&index| pass.layout.outputs[index].size > 0) {
+        let (kind, file_size) = (elf::PT_RISCV_ATTRIBUTES, pass.layout.outputs[index].size);
+        pass.layout.segments.push(Segment {
+            kind,
+            flags: elf::PF_R,
+            outputs: vec![index],
+            file_size,
+            align: 1,
+            ..Segment::default()
+        });
+    }
 }
 
 fn automatic(link: &Link<'_>, plan: &Plan<'_>, layout: &mut Layout, present: &[usize]) -> Vec<Segment> {
@@ -268,6 +283,14 @@ pub fn assign_offsets(layout: &mut Layout, link: &Link<'_>, plan: &Plan<'_>) -> 
     }
     for ((placed, output), _) in layout.outputs.iter_mut().zip(&plan.outputs).zip(is_placed).filter(|entry| !entry.1) {
         placed.offset = align_up(end, placed.align);
+        if output.class == Class::TlsZeros {
+            // It is in no segment, but tools expect the offset that it would have in the nearest.
+            let loads = layout.segments.iter().filter(|segment| segment.kind == elf::PT_LOAD);
+            let nearest = loads.min_by_key(|segment| segment.address.abs_diff(placed.address));
+            let offset =
+                nearest.map(|segment| segment.offset.wrapping_add(placed.address.wrapping_sub(segment.address)));
+            placed.offset = offset.filter(|&offset| offset <= end).unwrap_or(placed.offset);
+        }
         if output.has_contents() && placed.size > 0 {
             end = advance(placed.offset, placed.size)?;
         }

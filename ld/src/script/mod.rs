@@ -142,6 +142,12 @@ pub struct SegmentSpec {
     pub flags: Option<Expr>,
 }
 
+impl Command {
+    pub fn moves_dot(&self) -> bool {
+        matches!(&self.action, Action::Assign { symbol, .. } if symbol == ".")
+    }
+}
+
 impl OutputSpec {
     pub fn is_discard(&self) -> bool {
         self.name == "/DISCARD/"
