@@ -53,6 +53,7 @@ int main(void) {
 
   // A global at an odd address cannot have the low bits of that address scaled.
   odd[0] = 1;
+  *(volatile long *)&bytes = 0;
   packed.value = -2;
   __builtin_memcpy(bytes + 1, &packed.value, 8);
   CHECK(packed.value == -2 && bytes[1] == (char)-2 && bytes[8] == (char)-1 && odd[0]);

@@ -156,7 +156,11 @@ impl Lower<'_> {
             _ => (pointer, None),
         };
         let mut place = match self.tree[start].kind {
-            ExprKind::Address(object) => self.start_of(object, ty),
+            ExprKind::Address(object) => {
+                let place = self.start_of(object, ty);
+                let is_declared = place.is_declared && self.types.align(ty) <= self.types.align(self.tree[object].ty);
+                Place { is_declared, ..place }
+            }
             _ => {
                 let address = self.value(start);
                 self.typed_place(address, ty)
