@@ -258,7 +258,7 @@ static NOINLINE double special_power(double x, double y) {
   bool is_huge = magnitude_bits(y) >= POWER_BITS(63), is_integer = is_huge || y == (long)y;
   double sign = signbit(x) && is_integer && !is_huge && (long)y % 2 ? -1 : 1;
   bool grows = (base > 1) == (y > 0);
-  if (x == 0 && grows && !is_huge) return __math_pole(sign);
+  if (x == 0 && grows && !__builtin_isinf(y)) return __math_pole(sign);
   if (base == 1 && is_integer) return sign;
   if (x == 0 || __builtin_isinf(x) || __builtin_isinf(y)) return grows ? sign * INFINITY : sign * 0;
   if (x < 0 && !is_integer) return __math_invalid();

@@ -90,7 +90,7 @@ static int expand_folder(struct walk *walk, size_t length, const char *component
 
 /* Matches `pattern` below the first `length` bytes of the path. */
 static int expand(struct walk *walk, size_t length, const char *pattern, bool listed) {
-  const char *end;
+  const char *end = pattern;
   for (; *pattern && !is_magic(walk, pattern, end = strchrnul(pattern, '/')); listed = false) {
     for (end += *end == '/'; pattern < end; pattern += step(walk, pattern)) {
       if (length + 3 > PATH_MAX) return 0;

@@ -3,7 +3,7 @@
 #include "seeded.h"
 #include <regex.h>
 
-static int extended, groups, ambiguous;
+static int extended, groups, ambiguous, optionals;
 
 static void put_operator(char *pattern, const char *operator) {
   strcat(strcat(pattern, extended ? "" : "\\"), operator);
@@ -11,7 +11,7 @@ static void put_operator(char *pattern, const char *operator) {
 
 static void put_sequence(char *pattern, int depth) {
   for (int count = 1 + below(3); count--;) {
-    int is_group = depth < 2 && below(4) == 0;
+    int is_group = depth < 2 && below(4) == 0, optionals_before = optionals;
     if (is_group) {
       groups++;
       put_operator(pattern, "(");
@@ -23,7 +23,9 @@ static void put_sequence(char *pattern, int depth) {
       strcat(pattern, PICK("a", "a", "b", "c", "A", ".", "[ab]", "[^a]", "[a-c]", "[[:space:]]",
                            "\\w", "\\.", "[]x]"));
     }
-    int repeat = below(9);
+    // glibc can loop for ever on a repeated group that may be empty.
+    int repeat = optionals > optionals_before ? 8 : below(9);
+    optionals += repeat < 4 && repeat != 1;
     ambiguous |= is_group && repeat < 4;
     if (repeat == 0) strcat(pattern, "*");
     if (repeat == 1 || repeat == 2) put_operator(pattern, repeat == 1 ? "+" : "?");

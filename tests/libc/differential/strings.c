@@ -56,8 +56,8 @@ static void run_case(void) {
   memset(copy, '#', used);
   strncpy(to, a, limit);
   strncat(strcat(stpcpy(to + below(9), b), a), a, limit);
-  memset(to + below(9), c, below(b_size + 1));
-  memcpy(to + below(9), a, below(a_size + 1));
+  memset(to + limit % 9, c, below(b_size + 1));
+  memcpy(to + limit % 7, a, below(a_size + 1));
   int from = below(100), target = below(100);
   memmove(copy + target, copy + from, below(a_size + 100));
   printf("%x ", digest(copy, used));
