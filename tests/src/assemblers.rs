@@ -128,5 +128,7 @@ fn without_label(line: &str) -> String {
     if let Some((before, after)) = line.split_once("(%rip)") {
         return format!("{}{after}", before.trim_end_matches(|c: char| c.is_ascii_hexdigit() || "x-".contains(c)));
     }
+    // GNU as gives a relaxation mark an addend, which means nothing.
+    let line = if line.starts_with("R_RISCV_RELAX") { "R_RISCV_RELAX" } else { line };
     line.split(".text").next().unwrap_or(line).to_owned()
 }

@@ -161,18 +161,22 @@ impl Assembly {
 
     fn grow_lebs(&mut self, section: SectionId, give_up: bool) -> bool {
         let mut spans = std::mem::take(&mut self.sections[section.index()].code.spans);
-        let mut grew = false;
+        let (mut grew, mut is_valid) = (false, true);
         for span in &mut spans {
             let SpanKind::Leb { signed, value } = span.kind else { continue };
             let size = match self.number(value) {
                 Ok(_) if give_up => LONGEST_LEB,
                 Ok(number) => leb_size(number, signed),
-                Err(_) => 0,
+                Err(_) => {
+ is_valid = false;
+ continue;
+}
             };
             grew |= size > span.size;
             span.size = span.size.max(size);
         }
-        self.sections[section.index()].code.spans = spans;
+        let section = &mut self.sections[section.index()];
+        (section.code.spans, section.has_bad_leb) = (spans, !is_valid);
         grew
     }
 
@@ -252,7 +256,7 @@ impl Assembly {
                 SpanKind::Org { offset, .. } if offset < address => Some(".org cannot move backwards".into()),
                 SpanKind::Fill(fill) if section.is_zeroed() && !fill.is_zero() => Some(has_contents()),
                 SpanKind::Branch { .. } | SpanKind::Leb { .. } if section.is_zeroed() => Some(has_contents()),
-                SpanKind::Leb { value, .. } => self.number(value).err(),
+                SpanKind::Leb { value, .. } if section.has_bad_leb => self.number(value).err(),
                 _ => None,
             };
             errors.extend(error.map(|error| (span.site, error)));

@@ -101,6 +101,8 @@ pub(crate) struct Section {
     contents: Contents,
     pub(super) layout: Layout,
     pub(super) size: u64,
+    /// Whether layout met a LEB128 span whose value is not a number.
+    pub(super) has_bad_leb: bool,
     /// The offsets of what the linker may shrink, in order, after layout.
     pub(super) shrink_points: Vec<u32>,
     pub(super) relocations: Vec<Relocation>,
@@ -177,6 +179,7 @@ impl Assembly {
                 contents: Contents::Empty,
                 layout: Layout::default(),
                 size: 0,
+ has_bad_leb: false,
                 shrink_points: Vec::new(),
                 relocations: Vec::new(),
                 last_label: (u64::MAX, NO_SYMBOL),

@@ -252,11 +252,14 @@ impl IndexMut<SymbolId> for Symbols {
     }
 }
 
+/// Compilers number their labels and mostly use them in order. So the last byte is only added to
+/// the hash of the rest, which puts ten labels in a row side by side, and spares nine cache misses.
 #[inline]
 fn hash(name: &[u8]) -> u32 {
+    let (&last, rest) = name.split_last().unwrap_or((&0, name));
     let mut hasher = foldhash::fast::FixedState::default().build_hasher();
-    hasher.write(name);
-    (hasher.finish() >> 16) as u32
+    hasher.write(rest);
+    ((hasher.finish() >> 16) as u32).wrapping_add(u32::from(last).wrapping_mul(1 << 25 | 1))
 }
 
 /// The table takes its index from the low bits of a hash and its tag from the high ones.
