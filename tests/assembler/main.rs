@@ -26,6 +26,35 @@ fn compiler_output_matches_gnu_as_and_runs() {
 }
 
 #[test]
+fn assembly_text_gives_the_object_that_the_compiler_does() {
+    let programs = repository().join("tests/programs");
+    let subjects = programs.read_dir().unwrap().filter_map(|subject| subject.unwrap().path().read_dir().ok());
+    let mut sources: Vec<_> = subjects.flatten().map(|entry| entry.unwrap().path()).collect();
+    sources.retain(|path| path.extension().is_some_and(|extension| extension == "c"));
+    let check = |isa: Isa| {
+        let (dir, target, mut compared) = (Scratch::new(), isa.target_flag(), 0);
+        for source in &sources {
+            for flags in ["-O0", "-O2 -g -fPIC -ffunction-sections -fdata-sections"] {
+                let rcc = |mode| dir.command(&format!("rcc {target} -w {flags} {mode} -I")).arg(&programs).arg(source);
+                // Some programs need flags of their own, or another ISA.
+                if !rcc("-c -o direct.o").run().success() {
+                    continue;
+                }
+                rcc("-S -o a.s").succeeds();
+                dir.command(&format!("rcc-as {target} a.s -o text.o")).succeeds();
+                assert!(dir.read("direct.o") == dir.read("text.o"), "{isa} {flags} {}", source.display());
+                if have(&[&isa.gnu("as")]) {
+                    dir.command(&format!("{} a.s -o gnu.o", isa.gnu("as"))).succeeds();
+                }
+                compared += 1;
+            }
+        }
+        assert!(compared > sources.len(), "{isa}: only {compared} builds of {} programs", sources.len());
+    };
+    std::thread::scope(|scope| Isa::ALL.into_iter().for_each(|isa| _ = scope.spawn(move || check(isa))));
+}
+
+#[test]
 fn frames_and_lines_match_gnu_as() {
     let source = r#"
         .cfi_sections .eh_frame, .debug_frame

@@ -168,9 +168,9 @@ impl Assembly {
                 Ok(_) if give_up => LONGEST_LEB,
                 Ok(number) => leb_size(number, signed),
                 Err(_) => {
- is_valid = false;
- continue;
-}
+                    is_valid = false;
+                    continue;
+                }
             };
             grew |= size > span.size;
             span.size = span.size.max(size);
@@ -245,7 +245,7 @@ impl Assembly {
             errors.push((0, has_contents()));
         }
         let limit = if section.is_zeroed() { i64::MAX as u64 } else { MAX_SECTION_SIZE };
-        if section.size > limit {
+        if section.size > limit || section.code.bytes.len() as u64 > MAX_SECTION_SIZE {
             let site = section.code.spans.iter().max_by_key(|span| span.size).map_or(0, |span| span.site);
             errors
                 .push((site, format!("section '{name}' is larger than the limit of {} GiB", (limit + 1) >> 30).into()));

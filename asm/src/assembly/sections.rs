@@ -47,6 +47,11 @@ pub(super) enum SectionKey {
 }
 
 impl SectionSpec {
+    /// A section of strings for tools to read, which the linker merges and the program does not load.
+    pub fn tool_strings(name: &[u8]) -> SectionSpec {
+        SectionSpec { flags: elf::SHF_MERGE | elf::SHF_STRINGS, entry_size: 1, ..SectionSpec::named(name) }
+    }
+
     /// The section with the type and flags that its name implies.
     pub fn named(name: &[u8]) -> SectionSpec {
         let (none, read) = (SectionFlags(0), elf::SHF_ALLOC);
@@ -68,17 +73,7 @@ impl SectionSpec {
             () if name.starts_with(b".note") && name != b".note.GNU-stack" => (elf::SHT_NOTE, none),
             () => (elf::SHT_PROGBITS, none),
         };
-        let is_strings = matches!(name, b".comment" | b".debug_str" | b".debug_line_str");
-        let flags = if is_strings { elf::SHF_MERGE | elf::SHF_STRINGS } else { flags };
-        SectionSpec {
-            name: name.to_vec(),
-            kind,
-            flags,
-            entry_size: is_strings.into(),
-            group: None,
-            linked_to: None,
-            unique: None,
-        }
+        SectionSpec { name: name.to_vec(), kind, flags, entry_size: 0, group: None, linked_to: None, unique: None }
     }
 }
 
@@ -179,7 +174,7 @@ impl Assembly {
                 contents: Contents::Empty,
                 layout: Layout::default(),
                 size: 0,
- has_bad_leb: false,
+                has_bad_leb: false,
                 shrink_points: Vec::new(),
                 relocations: Vec::new(),
                 last_label: (u64::MAX, NO_SYMBOL),

@@ -44,6 +44,7 @@ pub(super) const DIRECTIVES: &[(&str, Handler)] = &[
     (".string16", |p, _| strings(p, 2, true)),
     (".string32", |p, _| strings(p, 4, true)),
     (".string64", |p, _| strings(p, 8, true)),
+    (".base64", |p, _| list(p, base64)),
     (".zero", space),
     (".space", space),
     (".skip", space),
@@ -150,6 +151,20 @@ fn strings(p: &mut Parser, width: usize, is_terminated: bool) -> Result<()> {
         p.asm.code().bytes = bytes;
         result
     })
+}
+
+fn base64(p: &mut Parser) -> Result<()> {
+    const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    let (mut bits, mut count) = (0u32, 0);
+    for letter in p.string()?.into_iter().filter(|&letter| letter != b'=') {
+        let digit = memchr::memchr(letter, DIGITS).ok_or("the string is not base64")?;
+        (bits, count) = (bits << 6 | digit as u32, count + 6);
+        if count >= 8 {
+            count -= 8;
+            p.asm.data().u8((bits >> count) as u8);
+        }
+    }
+    Ok(())
 }
 
 /// The operand after a comma, unless it is left out.

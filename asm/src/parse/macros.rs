@@ -1,8 +1,12 @@
 //! Macros and repetitions, which work on text: the body is copied with each `\name` replaced, then read.
+//!
+//! Under `.altmacro` a name needs no backslash, `&` joins it to other text, `%expression` passes a
+//! number, `<text>` quotes, and `LOCAL` makes fresh labels.
 
 use super::reader::{Control, Reader, Sites, Unwind, next_directive};
 use super::{Parser, is_word_byte};
 use crate::{Arch, Result, show};
+use std::borrow::Cow;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -16,10 +20,14 @@ pub(super) const DIRECTIVES: &[(&str, Control)] = &[
     (".irp", |r, p, _| r.iterate(p, false)),
     (".irpc", |r, p, _| r.iterate(p, true)),
     (".endr", |_, _, _| Err(".endr has no .rept, .irp or .irpc".into())),
-    (".altmacro", |_, _, _| Err("the alternate macro syntax is not supported".into())),
+    (".altmacro", |_, p, _| set_alternate(p, true)),
+    (".noaltmacro", |_, p, _| set_alternate(p, false)),
 ];
 
 const REPETITIONS: &[&str] = &[".rept", ".rep", ".irp", ".irpc"];
+
+/// A parameter's name with its value.
+type Binding<'a> = (&'a [u8], Cow<'a, [u8]>);
 
 pub(super) struct Macro {
     parameters: Vec<Parameter>,
@@ -73,8 +81,16 @@ impl Reader<'_> {
             false => self.macros.get(name),
         };
         let Some(definition) = found.cloned() else { return Ok(false) };
-        let bindings = bind_arguments(p, &definition.parameters)?;
-        let text = self.substitute(&definition.body, &bindings)?;
+        let mut bindings = bind_arguments(p, &definition.parameters)?;
+        let mut body = &definition.body[..];
+        while let Some((names, rest)) = local_names(body).filter(|_| p.state.alternate_macros) {
+            let fresh = |name| [&b".L"[..], name, format!(".{}", self.invocations).as_bytes()].concat();
+            bindings.extend(
+                names.split(|&byte| byte == b',').map(<[u8]>::trim_ascii).map(|name| (name, fresh(name).into())),
+            );
+            body = rest;
+        }
+        let text = self.substitute(body, &bindings, p.state.alternate_macros)?;
         self.invocations += 1;
         self.open_macros += 1;
         let conditions = self.open_conditions.len();
@@ -118,34 +134,50 @@ impl Reader<'_> {
             if self.unwind.is_some() {
                 break;
             }
-            let text = self.substitute(body, &[(name, value)])?;
+            let text = self.substitute(body, &[(name, value.into())], p.state.alternate_macros)?;
             self.read_nested(p, &text, Sites::All(p.asm.site))?;
         }
         Ok(())
     }
 
-    fn substitute(&mut self, mut body: &[u8], bindings: &[(&[u8], &[u8])]) -> Result<Vec<u8>> {
+    fn substitute(&mut self, mut body: &[u8], bindings: &[Binding], is_alternate: bool) -> Result<Vec<u8>> {
         let mut text = Vec::with_capacity(body.len() + 64);
-        while let Some(backslash) = memchr::memchr(b'\\', body) {
-            text.extend_from_slice(&body[..backslash]);
-            body = &body[backslash + 1..];
-            let name = &body[..body.iter().take_while(|&&byte| is_word_byte(byte)).count()];
+        while let Some(start) = body.iter().position(|&byte| byte == b'\\' || (is_alternate && is_word_byte(byte))) {
+            text.extend_from_slice(&body[..start]);
+            body = &body[start..];
+            let after_backslash = body.strip_prefix(b"\\").unwrap_or(body);
+            let (name, rest) =
+                after_backslash.split_at(after_backslash.iter().take_while(|&&byte| is_word_byte(byte)).count());
             if let Some((_, value)) = bindings.iter().find(|binding| binding.0 == name && !name.is_empty()) {
                 self.afford(1, text.len() + value.len())?;
+                text.pop_if(|last| is_alternate && *last == b'&');
                 text.extend_from_slice(value);
-                body = &body[name.len()..];
-            } else if let Some(rest) = body.strip_prefix(b"()") {
+                body = rest.strip_prefix(b"&").filter(|_| is_alternate).unwrap_or(rest);
+            } else if let Some(rest) = body.strip_prefix(b"\\()") {
                 body = rest;
-            } else if let Some(rest) = body.strip_prefix(b"@") {
+            } else if let Some(rest) = body.strip_prefix(b"\\@") {
                 text.extend_from_slice(self.invocations.to_string().as_bytes());
                 body = rest;
             } else {
-                text.push(b'\\');
+                text.extend_from_slice(&body[..body.len() - rest.len()]);
+                body = rest;
             }
         }
         text.extend_from_slice(body);
         Ok(text)
     }
+}
+
+fn set_alternate(p: &mut Parser, is_on: bool) -> Result<()> {
+    p.state.alternate_macros = is_on;
+    Ok(())
+}
+
+/// If `body` starts with a `LOCAL` statement, its list of names and the text after it.
+fn local_names(body: &[u8]) -> Option<(&[u8], &[u8])> {
+    let (keyword, rest) = body.trim_ascii_start().split_at_checked("local".len())?;
+    let is_local = keyword.eq_ignore_ascii_case(b"local") && matches!(rest, [b' ' | b'\t', ..]);
+    is_local.then(|| rest.split_at(memchr::memchr2(b'\n', b';', rest).unwrap_or(rest.len())))
 }
 
 /// Takes the statements after this one, up to the matching `closer`.
@@ -183,10 +215,9 @@ fn parameters(p: &mut Parser) -> Result<Vec<Parameter>> {
     Ok(parameters)
 }
 
-/// Each parameter's name with its value.
-fn bind_arguments<'a, 't: 'a>(p: &mut Parser<'t>, parameters: &'a [Parameter]) -> Result<Vec<(&'a [u8], &'a [u8])>> {
+fn bind_arguments<'a, 't: 'a>(p: &mut Parser<'t>, parameters: &'a [Parameter]) -> Result<Vec<Binding<'a>>> {
     let mut bindings: Vec<_> =
-        parameters.iter().map(|parameter| (&parameter.name[..], &parameter.default[..])).collect();
+        parameters.iter().map(|parameter| (&parameter.name[..], Cow::from(&parameter.default))).collect();
     let mut next = 0;
     while !p.at_end() {
         let start = p.mark();
@@ -200,7 +231,12 @@ fn bind_arguments<'a, 't: 'a>(p: &mut Parser<'t>, parameters: &'a [Parameter]) -
             next - 1
         };
         let parameter = parameters.get(index).ok_or("the macro is given too many arguments")?;
-        let value = if parameter.takes_rest { p.rest_of_statement() } else { argument(p) };
+        let value = match p.peek() {
+            _ if parameter.takes_rest => p.rest_of_statement().into(),
+            b'%' if p.state.alternate_macros && p.eat(b'%') => p.constant()?.to_string().into_bytes().into(),
+            b'<' if p.state.alternate_macros => bracketed_text(p)?.into(),
+            _ => Cow::from(argument(p)),
+        };
         if !value.is_empty() {
             bindings[index].1 = value;
         }
@@ -238,4 +274,23 @@ fn argument<'a>(p: &mut Parser<'a>) -> &'a [u8] {
         p.advance(end - p.mark());
     }
     &p.text[start..end]
+}
+
+/// `<text>`, in which `!` takes the next character as it is.
+fn bracketed_text(p: &mut Parser) -> Result<Vec<u8>> {
+    let (mut text, mut len, mut depth) = (Vec::new(), 1, 0usize);
+    loop {
+        match p.byte(len) {
+            super::END => return Err("'<' has no '>'".into()),
+            b'>' if depth == 0 => break,
+            b'>' => depth -= 1,
+            b'<' => depth += 1,
+            b'!' => len += 1,
+            _ => {}
+        }
+        text.push(p.byte(len));
+        len += 1;
+    }
+    p.advance(len + 1);
+    Ok(text)
 }

@@ -140,6 +140,8 @@ struct State {
     /// The flags of `.loc` that hold until they are changed.
     is_not_stmt: bool,
     line_isa: u8,
+    /// Whether `.altmacro` is in force.
+    alternate_macros: bool,
     /// Whether the source brings its own line table.
     has_numbered_file: bool,
 }

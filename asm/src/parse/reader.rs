@@ -19,6 +19,9 @@ const MAX_EXPANSION: u64 = 256 << 20;
 /// What each expansion counts for beside its text, so that empty ones are not free.
 const EXPANSION_OVERHEAD: u64 = 16;
 
+/// Binary files that macros include count for this fraction of their size, as they are not parsed.
+const REREAD_DISCOUNT: u64 = 16;
+
 /// The function of a directive that steers the reading itself.
 pub(super) type Control = for<'s> fn(&mut Reader<'s>, &mut Parser, Sites) -> Result<()>;
 
@@ -60,7 +63,6 @@ const MESSAGES: &[(&str, Handler)] = &[
     (".extern", ignore),
     (".func", ignore),
     (".endfunc", ignore),
-    (".noaltmacro", ignore),
     (".addrsig", ignore),
     (".addrsig_sym", ignore),
     (".cg_profile", ignore),
@@ -337,6 +339,10 @@ impl<'s> Reader<'s> {
     /// `.incbin "file" [, skip [, count]]`
     fn include_binary(&mut self, p: &mut Parser) -> Result<()> {
         let (_, bytes) = self.load(p)?;
+        if self.nesting > 0 {
+            self.afford(0, 0)?;
+            self.expanded += bytes.len() as u64 / REREAD_DISCOUNT;
+        }
         let len = bytes.len() as i64;
         let skip = if p.eat(b',') && p.peek() != b',' { p.constant_in(0..=len, "the bytes to skip")? } else { 0 };
         let count = if p.eat(b',') { p.constant_in(0..=len - skip, "the bytes to take")? } else { len - skip };

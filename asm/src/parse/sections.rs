@@ -157,7 +157,7 @@ fn section_type(p: &mut Parser) -> Result<SectionType> {
 
 fn ident(p: &mut Parser, _: &dyn Isa) -> Result<()> {
     let text = p.string()?;
-    let comment = p.asm.standard_section(".comment");
+    let comment = p.asm.section_for(&SectionSpec::tool_strings(b".comment"));
     let code = &mut p.asm.sections[comment.index()].code;
     if code.bytes.is_empty() {
         code.u8(0);

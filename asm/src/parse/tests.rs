@@ -121,6 +121,32 @@ fn macros_and_conditionals() {
 }
 
 #[test]
+fn alternate_macros() {
+    check_everywhere(
+        r".data
+        .altmacro
+        .macro save n, more=0
+            LOCAL start, end
+            start: .byte n * 8, \n, more, end - start
+            slot&n: .byte 1&n
+            end:
+        .endm
+        i = 5
+        .rept 3
+            save %i
+            i = i + 1
+        .endr
+        save 9, <1, 2>
+        .noaltmacro",
+    );
+}
+
+#[test]
+fn base64() {
+    assert_eq!(assemble_text(Arch::X86_64, r#".base64 "cmNj", "YXM=", "/w==""#).unwrap(), b"rccas\xff");
+}
+
+#[test]
 fn constants_may_come_later() {
     let text = assemble_text(Arch::Riscv64, "addi a0, a1, 2f - 1f\n1: .rept n; c.j 2f; .endr\n2: n = 3").unwrap();
     assert_eq!((text.len(), &text[..4]), (10, &[0x13, 0x85, 0x65, 0][..]));

@@ -129,7 +129,7 @@ impl Isa for Riscv {
         &INFO
     }
 
-    #[inline]
+    #[inline(always)]
     fn encode(&self, inst: &Inst, code: &mut Code) -> Result<()> {
         encode::encode(self.mode, &table::ROWS[usize::from(inst.op)], inst, code)
     }

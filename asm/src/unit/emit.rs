@@ -93,6 +93,9 @@ impl Choice<'_> {
             _ if !self.suffix.is_empty() => name.extend(b".".iter().chain(self.suffix)),
             _ => {}
         }
+        if matches!(&name[..], b".debug_str" | b".debug_line_str") {
+            return SectionSpec::tool_strings(&name);
+        }
         let mut spec = SectionSpec::named(&name);
         let is_loaded = !name.starts_with(b".debug_") && name != b".comment";
         let flag_if = |holds: bool, flag| if holds { flag } else { elf::SectionFlags(0) };
