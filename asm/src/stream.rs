@@ -33,7 +33,7 @@ pub(crate) enum Event {
 /// Read-only data that belongs to a function.
 #[derive(Clone)]
 pub(crate) enum Literal {
-    JumpTable { label: Label, entries: Range<u32> },
+    JumpTable { label: Label, entries: Range<u32>, is_absolute: bool },
     Constant { label: Label, size: u8, bytes: [u8; 16] },
 }
 
@@ -112,11 +112,12 @@ impl Stream {
         result
     }
 
-    /// Puts `label` on a table in `.rodata` of signed 32-bit distances from the table to each target.
-    pub fn jump_table(&mut self, label: Label, targets: impl IntoIterator<Item = Label>) {
+    /// Puts `label` on a table in `.rodata` of signed 32-bit distances from the table to each target,
+    /// or with `is_absolute` of their addresses.
+    pub fn jump_table(&mut self, label: Label, targets: impl IntoIterator<Item = Label>, is_absolute: bool) {
         let start = self.table_entries.len() as u32;
         self.table_entries.extend(targets);
-        self.literals.push(Literal::JumpTable { label, entries: start..self.table_entries.len() as u32 });
+        self.literals.push(Literal::JumpTable { label, entries: start..self.table_entries.len() as u32, is_absolute });
     }
 
     /// The label of a read-only constant of 4, 8 or 16 bytes, aligned to its size. The linker merges equal ones.

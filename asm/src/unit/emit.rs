@@ -159,17 +159,17 @@ impl<'a, S: Sink> Walk<'a, S> {
         let address = |label| Address::Label { function: function.symbol, label };
         for literal in &batch.literals[function.literals.clone()] {
             match *literal {
-                Literal::JumpTable { label, ref entries } => {
+                Literal::JumpTable { label, ref entries, is_absolute } => {
                     self.enter(Choice { suffix, ..Choice::plain(".rodata") });
-                    self.sink.align(2);
+                    self.sink.align(if is_absolute { 3 } else { 2 });
                     self.sink.label(address(label))?;
                     for &target in
                         &batch.table_entries[function.table_entries..][entries.start as usize..entries.end as usize]
                     {
                         self.sink.piece(Piece::Address {
-                            size: 4,
+                            size: if is_absolute { 8 } else { 4 },
                             plus: address(target),
-                            minus: Some(address(label)),
+                            minus: (!is_absolute).then(|| address(label)),
                             addend: 0,
                         });
                     }

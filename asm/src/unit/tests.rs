@@ -70,7 +70,7 @@ fn unit(options: &UnitOptions, inline_asm: &str, filler: usize) -> Unit {
         stream.align(3, 7);
         stream.bind(Label(0));
         let constant = stream.constant(&1.5f64.to_le_bytes());
-        stream.jump_table(Label(2), [Label(0), Label(1)]);
+        stream.jump_table(Label(2), [Label(0), Label(1)], false);
         stream.push(to(op::BEQZ, Reference::Label(Label(1))));
         [Label(2), constant].into_iter().for_each(|label| stream.push(to(op::LLA, Reference::Label(label))));
         (0..filler).for_each(|_| stream.push(to(op::MUL, Reference::None)));

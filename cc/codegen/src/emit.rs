@@ -181,7 +181,7 @@ impl Writer<'_> {
                 entries.resize(case.low as usize, labels[0]);
                 entries.resize(case.high as usize + 1, labels[case.edge as usize]);
             }
-            self.emitter.stream.jump_table(table, entries);
+            self.emitter.stream.jump_table(table, entries, I::has_absolute_jump_tables(options));
         }
         self.next = None;
         while let Some((label, edge, bare)) = self.buffers.stubs.pop() {

@@ -52,6 +52,9 @@ pub trait Legalize: Sized {
     /// is legalised in turn. `legalize::expand` has the usual ones.
     fn legalize(builder: &mut Builder, value: Value) -> Option<Value>;
 
+    /// Rewrites a whole legalised function, for optimised code only.
+    fn prepare_optimized(_func: &mut Function) {}
+
     /// At the entry of a variadic function, saves the argument registers that `named` left.
     fn save_varargs(varargs: &mut Varargs, named: &Self::Convention);
 
@@ -79,6 +82,11 @@ pub trait Select: Sized {
     /// Computes where entry `index` (an `I64`, in range) of a `Stream::jump_table` leads, and ends
     /// with `Selector::dispatch`.
     fn table_jump(selector: &mut Selector<Self>, table: Label, index: Value);
+
+    /// Whether a jump table holds addresses rather than distances from its start.
+    fn has_absolute_jump_tables(_options: &Options) -> bool {
+        false
+    }
 
     fn direct_call(options: &Options, symbol: Symbol, reach: Reach, tail: bool) -> Asm;
 

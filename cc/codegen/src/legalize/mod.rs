@@ -119,6 +119,9 @@ pub fn run<I: Isa>(func: &mut Function, options: &Options, lowered: &mut Lowered
     } else if replaced {
         func.resolve_aliases();
     }
+    if options.optimize {
+        I::prepare_optimized(func);
+    }
     Ok(())
 }
 

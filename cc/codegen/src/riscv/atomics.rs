@@ -10,10 +10,10 @@ use rcc_asm::{Inst as Asm, NO_REG, Reference};
 use rcc_ir::{AtomicOp, Inst, Ordering, Type, Value};
 
 use super::select::{IN_ZERO, Selector, load_op, sized, store_op};
-use crate::select::In;
 use super::{SCRATCH, ZERO, inst, inst_imm, pseudo};
 use crate::emit::Emitter;
 use crate::machine::{Class, NO_FIELD, Operand, VReg};
+use crate::select::In;
 
 fn fence(before: i64, after: i64) -> Asm {
     Asm { imm: before << 4 | after, ..Asm::new(op::FENCE) }

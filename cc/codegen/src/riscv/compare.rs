@@ -5,9 +5,9 @@ use rcc_asm::riscv::op;
 use rcc_ir::{Cond, Inst, Type, Value};
 
 use super::select::{IN_ZERO, Selector, sized};
-use crate::select::{In, operands};
 use super::{fits_12_bits, pseudo};
 use crate::machine::{Class, NO_FIELD, Operand, Role, VReg};
+use crate::select::{In, operands};
 
 /// A branch instruction and its operands.
 pub struct Test {

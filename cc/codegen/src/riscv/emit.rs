@@ -9,12 +9,12 @@ use rcc_ir::Type;
 
 use super::compare::opposite_branch;
 use super::select::sized;
-use crate::select::refer;
 use super::{FP, RA, Riscv, SCRATCH, SP, T0, ZERO, atomics, fits_12_bits, inst, inst_imm, pseudo};
 use crate::emit::{Emitter, to_label};
 use crate::frame::{Frame, PROBE_INTERVAL};
 use crate::isa::{Emit, Isa};
 use crate::machine::{Class, Constant, MInst, Operand};
+use crate::select::refer;
 
 /// The part of the frame that one `addi` makes, ahead of the saves.
 fn first_step(frame: &Frame) -> i64 {

@@ -1,7 +1,7 @@
 //! Selects RV64GC instructions for arithmetic, conversions and memory.
 
 use rcc_asm::riscv::{modifier, op, round};
-use rcc_asm::{Inst as Asm, Label, NO_REG, };
+use rcc_asm::{Inst as Asm, Label, NO_REG};
 use rcc_ir::{BinaryOp, Edge, Function, Inst, Reach, Symbol, TlsModel, Type, UnaryOp, Value};
 
 use super::{A0, FP, Riscv, SCRATCH, SP, TP, ZERO, compare, fits_12_bits, inst_imm, pseudo};

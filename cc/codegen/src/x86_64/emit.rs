@@ -6,11 +6,11 @@ use rcc_asm::x86_64::{
     COND_SHIFT, Cond as Flags, DWORD, MEM, QWORD, R11, RBP, RDX, RIP, RSP, SCALE_SHIFT, SIZE_MASK, SYMBOLIC_IMM, XMM0,
     modifier, op,
 };
-use rcc_asm::{Cfi, Inst as Asm, Label, NO_REG, Reference, Reg};
+use rcc_asm::{Cfi, Inst as Asm, Label, NO_REG, Reference, Reg, Stream};
 use rcc_ir::Type;
 
 use super::select::{load_row, store_row, tls_call};
-use super::{RM, SCRATCH, X86_64, at, atomics, fits_32_bits, inst, inst_imm, on, reference};
+use super::{RM, SCRATCH, X86_64, at, atomics, fits_32_bits, inst, inst_imm, on, peephole, reference};
 use crate::Addressing;
 use crate::emit::{Emitter, to_label};
 use crate::frame::{Frame, PROBE_INTERVAL};
@@ -116,6 +116,10 @@ impl Emit for X86_64 {
         }
     }
 
+    fn improve(stream: &mut Stream) {
+        peephole::run(stream);
+    }
+
     fn ret() -> Asm {
         Asm::new(op::RET)
     }
@@ -199,7 +203,8 @@ impl Emit for X86_64 {
 
     fn store_constant(emitter: &mut Emitter, class: Class, address: (Reg, i64), constant: Constant) {
         match constant {
-            Constant::Bits { bits, .. } if fits_32_bits(bits) => {
+            // The upper half of an `I32` is left clear, as it is in a register.
+            Constant::Bits { ty, bits } if fits_32_bits(ty.unsigned(bits) as i64) => {
                 Self::framed(emitter, inst_imm(op::MOV_STORE_IMM, QWORD, bits), address)
             }
             Constant::Bits { .. } | Constant::Wide { .. } => {

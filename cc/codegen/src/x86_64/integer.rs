@@ -33,18 +33,6 @@ pub fn arithmetic_rows(operation: BinaryOp) -> Option<Rows> {
     Some(Rows { to_register, to_memory, immediate })
 }
 
-/// Whether the instruction that makes this `I32` leaves zeros above it.
-#[inline]
-pub fn clears_upper_half(func: &Function, value: Value) -> bool {
-    match func[value] {
-        Inst::Load { .. } | Inst::Binary { .. } | Inst::Cmp { .. } | Inst::Overflows { .. } | Inst::Select { .. } => {
-            true
-        }
-        Inst::Unary { op, .. } => op != UnaryOp::Trunc,
-        _ => false,
-    }
-}
-
 impl Selector<'_> {
     #[inline]
     pub fn int_binary(&mut self, value: Value, operation: BinaryOp, mut lhs: Value, mut rhs: Value) {
@@ -67,7 +55,7 @@ impl Selector<'_> {
             }
             (And, Some(0xff)) => self.extend(load_row(Type::U8), result, lhs, 1),
             (And, Some(0xffff)) => self.extend(load_row(Type::U16), result, lhs, 2),
-            (And, Some(0xffff_ffff)) => self.extend(load_row(Type::I32), result, lhs, 4),
+            (And, Some(mask)) if ty.unsigned(mask) == 0xffff_ffff => self.extend(load_row(Type::I32), result, lhs, 4),
             (And, Some(mask @ 0..=0xffff_ffff)) => {
                 self.with_immediate(op::AND_IMM, DWORD, result, lhs, (mask as i32).into())
             }

@@ -1,8 +1,8 @@
 //! Rewrites what x86-64 has no instruction for: chiefly conversions between floats and unsigned integers.
 
-use rcc_ir::{AbiType, Access, BinaryOp, Builder, Cond, Inst, Type, UnaryOp, Value};
+use rcc_ir::{AbiType, Access, BinaryOp, Builder, Cond, Function, Inst, Type, UnaryOp, Value};
 
-use super::{X86_64, abi, inline_asm};
+use super::{X86_64, abi, extension, inline_asm};
 use crate::abi::Varargs;
 use crate::isa::Legalize;
 use crate::legalize::expand::{self, resize};
@@ -41,6 +41,10 @@ impl Legalize for X86_64 {
             }
             _ => return None,
         })
+    }
+
+    fn prepare_optimized(func: &mut Function) {
+        extension::extend_parameters_early(func);
     }
 
     fn save_varargs(varargs: &mut Varargs, named: &abi::SysV) {

@@ -8,11 +8,13 @@ mod abi;
 mod atomics;
 mod compare;
 mod emit;
+mod extension;
 mod float;
 mod inline_asm;
 mod integer;
 mod legalize;
 mod operand;
+mod peephole;
 mod select;
 mod x87;
 

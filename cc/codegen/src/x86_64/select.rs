@@ -4,7 +4,8 @@ use rcc_asm::x86_64::{DWORD, MEM, QWORD, RAX, RBP, RDI, RIP, RSP, SYMBOLIC_IMM, 
 use rcc_asm::{Inst as Asm, Label, NO_REG, Reference};
 use rcc_ir::{BinaryOp, Edge, Function, Inst, Libcall, Reach, Symbol, TlsModel, Type, UnaryOp, Value};
 
-use super::integer::{arithmetic_rows, clears_upper_half};
+use super::extension::clears_upper_half;
+use super::integer::arithmetic_rows;
 use super::operand::{Rm, in_place};
 use super::{REG, RM, Selector, X86_64, fits_32_bits, inst, inst_imm, on, reference, size_of};
 use crate::isa::Select;
@@ -17,6 +18,7 @@ impl Select for X86_64 {
     fn same_register(func: &Function, value: Value) -> Option<Value> {
         match func[value] {
             Inst::Unary { op: UnaryOp::Trunc, arg } => Some(arg),
+            Inst::Unary { op: UnaryOp::Bitcast, arg } if func.ty(arg).size() < func.ty(value).size() => Some(arg),
             Inst::Unary { op: UnaryOp::Zext, arg } if clears_upper_half(func, arg) => Some(arg),
             Inst::Unary { op: UnaryOp::Sext, arg } if significant_bits(func, arg) < 32 => Some(arg),
             _ => None,
@@ -70,11 +72,20 @@ impl Select for X86_64 {
     }
 
     fn table_jump(selector: &mut Selector, table: Label, index: Value) {
+        if Self::has_absolute_jump_tables(selector.options) {
+            let entry = Rm { reference: Reference::Label(table), ..Rm::indexed(None, selector.reg(index), 3) };
+            selector.put(inst(op::JMP_INDIRECT, QWORD), &[], entry).kind = Kind::Dispatch;
+            return;
+        }
         let (base, index) = (selector.constant_reg(Constant::Label(table)), selector.reg(index));
         let (distance, target) = (selector.temp(Class::Int), selector.temp(Class::Int));
         selector.compute(inst(op::MOVSL, QWORD), distance, Rm::indexed(Some(base), index, 2));
         selector.put(inst(op::ADD, QWORD), &in_place(REG, target, distance), Rm::register(base));
         selector.dispatch(inst(op::JMP_INDIRECT, QWORD), &[Operand::read(RM, target)]);
+    }
+
+    fn has_absolute_jump_tables(options: &Options) -> bool {
+        options.addressing == Addressing::Fixed && !options.optimize_size
     }
 
     fn direct_call(options: &Options, symbol: Symbol, reach: Reach, tail: bool) -> Asm {
