@@ -45,7 +45,8 @@ pub fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
 /// `-ftime-report`
 pub fn times(compile: &Times, link: Duration, total: Duration) {
     let stages = Stage::ALL.into_iter().map(|stage| (stage.name(), compile.get(stage)));
-    let rows = stages.chain([("link", link), ("wall time", total)]);
-    let lines: String = rows.map(|(name, time)| format!("  {name:12}{:10.2} ms\n", time.as_secs_f64() * 1e3)).collect();
-    note(format_args!("Time in each stage, summed over threads:\n{lines}"));
+    let passes = compile.passes().filter(|(_, time)| !time.is_zero());
+    let rows = stages.chain([("link", link), ("wall time", total)]).chain(passes);
+    let lines: String = rows.map(|(name, time)| format!("  {name:16}{:10.2} ms\n", time.as_secs_f64() * 1e3)).collect();
+    note(format_args!("Time in each stage, then in each pass of the optimiser, summed over threads:\n{lines}"));
 }

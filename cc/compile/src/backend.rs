@@ -4,6 +4,7 @@
 //! IR, because inlining needs the whole unit, and [`Backend::finish`] does the rest.
 
 use crate::activity::{self, Stage, Times, during};
+use crate::optimize::Optimization;
 use crate::threads::Budget;
 use crate::{Emit, OptLevel, Options};
 use rcc_asm::{Encoder, Fragments, Origin, Severity, Stream, System, UnitOptions};
@@ -13,6 +14,7 @@ use rcc_front::source::Loc;
 use rcc_front::types::Types;
 use rcc_front::{Context, messages, tree};
 use rcc_ir::{Function, Module};
+use rcc_opt::{Facts, Optimizer};
 use std::sync::{Mutex, PoisonError};
 
 messages! {
@@ -26,6 +28,7 @@ pub struct Backend<'a> {
     cx: &'a Context,
     emit: Emit,
     lower: lower::Options,
+    optimization: Option<Optimization<'a>>,
     codegen: rcc_codegen::Options,
     assembler: UnitOptions,
 }
@@ -55,6 +58,7 @@ impl<'a> Backend<'a> {
                 wrapping_signed: options.wrapv,
                 debug: options.debug_info && !optimize,
             },
+            optimization: Optimization::new(options, cx),
             codegen: rcc_codegen::Options {
                 target: options.target,
                 optimize,
@@ -76,6 +80,7 @@ impl<'a> Backend<'a> {
             backend: self,
             lowerer: Lowerer::new(self.lower),
             function: Function::default(),
+            optimizer: self.optimization.as_ref().map(Optimization::optimizer),
             generator: rcc_codegen::code_generator(&self.codegen),
             stream: Stream::default(),
             encoder: Encoder::new(&self.assembler).expect("`Backend::new` checked the options"),
@@ -96,7 +101,14 @@ impl<'a> Backend<'a> {
     ) -> Option<Vec<u8>> {
         if self.keeps_ir() {
             let functions: Vec<Function> = products.into_iter().flat_map(|product| product.ir).collect();
+            let (mut functions, facts) = match &self.optimization {
+                Some(optimization) => optimization.unit(&module, functions, self.file, budget, times),
+                None => (functions, Facts::default()),
+            };
             if self.emit == Emit::Ir {
+                if let Some(optimizer) = &mut self.worker().optimizer {
+                    functions.iter_mut().for_each(|function| optimizer.finish(function, &facts));
+                }
                 return Some(
                     functions
                         .iter()
@@ -104,7 +116,7 @@ impl<'a> Backend<'a> {
                         .collect(),
                 );
             }
-            products = self.generate_all(&module, functions, budget, times);
+            products = self.generate_all(&module, functions, &facts, budget, times);
         }
         if self.cx.diagnostics.has_errors() {
             return None;
@@ -128,6 +140,7 @@ impl<'a> Backend<'a> {
         &'a self,
         module: &Module,
         functions: Vec<Function>,
+        facts: &Facts<'_>,
         budget: &Budget,
         times: &mut Times,
     ) -> Vec<Product> {
@@ -151,13 +164,16 @@ impl<'a> Backend<'a> {
                 for function in batch {
                     activity::set_function(module.name_of(function.symbol));
                     worker.function = function;
+                    if let Some(optimizer) = &mut worker.optimizer {
+                        during(Stage::Optimise, || optimizer.finish(&mut worker.function, facts));
+                    }
                     worker.generate(&mut product);
                 }
             });
             idle().push(worker);
             (product, times)
         };
-        let results = budget.map_largest_first(batches, |batch| batch.0 as u64, generate);
+        let results = during(Stage::Wait, || budget.map_largest_first(batches, |batch| batch.0 as u64, generate));
         results.iter().for_each(|result| times.add(&result.1));
         results.into_iter().map(|result| result.0).collect()
     }
@@ -168,6 +184,7 @@ pub struct Worker<'a> {
     backend: &'a Backend<'a>,
     lowerer: Lowerer,
     function: Function,
+    optimizer: Option<Optimizer<'a>>,
     generator: Box<dyn CodeGenerator>,
     stream: Stream,
     encoder: Encoder,
@@ -185,7 +202,9 @@ impl Worker<'_> {
                 panic!("bad IR: {error}");
             }
         });
-        if self.backend.keeps_ir() {
+        if let Some(optimizer) = &mut self.optimizer {
+            product.ir.push(during(Stage::Optimise, || optimizer.prepare(&mut self.function)));
+        } else if self.backend.keeps_ir() {
             product.ir.push(self.function.clone());
         } else {
             self.generate(product);

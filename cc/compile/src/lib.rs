@@ -6,6 +6,7 @@
 mod activity;
 mod assembly;
 mod backend;
+mod optimize;
 mod options;
 mod pipeline;
 mod threads;
@@ -16,6 +17,7 @@ pub use options::{OptLevel, Options, StackProtector};
 pub use rcc_codegen::Addressing;
 pub use rcc_front::pp::{Dependency, EmbeddedDir, IncludeDir, MacroDump, MacroOption, make_rule, quote_for_make};
 pub use rcc_ir::Visibility;
+pub use rcc_opt::pass_names;
 
 use rcc_front::source::FileCache;
 use std::path::Path;

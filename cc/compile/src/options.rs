@@ -38,6 +38,10 @@ pub struct Options {
     pub no_inline: bool,
     pub no_tail_calls: bool,
     pub no_jump_tables: bool,
+    /// Names of the optimiser's passes.
+    pub disabled_passes: Vec<String>,
+    pub dumped_passes: Vec<String>,
+    pub verify_ir: bool,
     pub addressing: Addressing,
     pub stack_protector: StackProtector,
     /// `None` leaves it to the optimisation level.
@@ -65,6 +69,7 @@ pub struct Options {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OptLevel {
     O0,
+    Og,
     O1,
     O2,
     O3,
@@ -111,6 +116,9 @@ impl Options {
             no_inline: false,
             no_tail_calls: false,
             no_jump_tables: false,
+            disabled_passes: Vec::new(),
+            dumped_passes: Vec::new(),
+            verify_ir: false,
             addressing: Addressing::Fixed,
             stack_protector: StackProtector::None,
             frame_pointer: None,

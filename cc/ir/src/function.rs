@@ -62,6 +62,8 @@ pub struct Function {
     /// The labels whose address is taken, one for each edge of the `IndirectJump`.
     pub labels: Vec<Symbol>,
     nodes: PrimaryMap<Value, Node>,
+    /// Whether an operand may be an `Alias`.
+    has_aliases: bool,
 }
 
 bitflags::bitflags! {
@@ -70,11 +72,7 @@ bitflags::bitflags! {
         const INLINE_HINT = 1;
         const ALWAYS_INLINE = 1 << 1;
         const NO_INLINE = 1 << 2;
-        /// `noipa`: callers learn nothing from the body.
-        const OPAQUE = 1 << 3;
         const COLD = 1 << 4;
-        const HOT = 1 << 5;
-        const FLATTEN = 1 << 6;
         /// No prologue or epilogue.
         const NAKED = 1 << 7;
         const NO_STACK_PROTECTOR = 1 << 8;
@@ -179,6 +177,7 @@ impl Default for Function {
             wide_consts: PrimaryMap::new(),
             labels: Vec::new(),
             nodes: PrimaryMap::new(),
+            has_aliases: false,
         }
     }
 }
@@ -316,6 +315,13 @@ impl Function {
         self.nodes.clear();
     }
 
+    /// A function with the same name, signature and attributes, and no body.
+    pub fn empty_copy(&self) -> Function {
+        let Function { symbol, loc, flags, restrict_params, .. } = *self;
+        let (signature, labels) = (self.signature.clone(), self.labels.clone());
+        Function { symbol, loc, signature, flags, restrict_params, labels, ..Function::default() }
+    }
+
     /// Makes a value that is in no block.
     #[inline]
     pub fn add(&mut self, inst: Inst, ty: Type, loc: Loc) -> Value {
@@ -391,6 +397,7 @@ impl Function {
         debug_assert_ne!(self.resolve(replacement), value);
         self.remove(value);
         self[value] = Inst::Alias(replacement);
+        self.has_aliases = true;
     }
 
     /// Replaces each operand of the instruction by what `map` gives for it.
@@ -425,6 +432,9 @@ impl Function {
 
     /// Makes every instruction use the replacements of its operands.
     pub fn resolve_aliases(&mut self) {
+        if !std::mem::take(&mut self.has_aliases) {
+            return;
+        }
         for index in 0..self.order.len() {
             let mut cursor = self.first(self.order[index]);
             while let Some(value) = cursor {

@@ -467,6 +467,12 @@ impl Cond {
         pairs.iter().find_map(|&(a, b)| if self == a { Some(b) } else { (self == b).then_some(a) })
     }
 
+    /// The same ordering, on unsigned values.
+    pub fn unsigned(self) -> Cond {
+        use Cond::*;
+        self.partner(&[(SLt, ULt), (SLe, ULe), (SGt, UGt), (SGe, UGe)]).filter(|_| self.is_signed()).unwrap_or(self)
+    }
+
     pub fn is_float(self) -> bool {
         self >= Cond::FEq
     }

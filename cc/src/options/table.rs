@@ -171,6 +171,9 @@ pub const SECTIONS: &[Section] = sections! { |it, value|
         "--help" | "-h", "Show this help" => it.queries.push(Query::Help);
         "--version", "Show the version" => it.queries.push(Query::Version);
         "-v" | "--verbose", "Show the search paths and the link line" => it.verbose = true;
+        "-fdump-pass=<name>", "Show the IR after a pass of the optimiser" => it.compile.dumped_passes.push(pass(value, "-fdump-pass=")?);
+        "-fdisable-pass=<name>", "Leave out a pass of the optimiser" => it.compile.disabled_passes.push(pass(value, "-fdisable-pass=")?);
+        "-fverify-ir", "Check the IR after each pass" => it.compile.verify_ir = true;
         "-ftime-report", "Show the time that each stage takes" => it.compile.time_stages = true;
         "--threads <n>", "Use at most <n> threads; the default is one for each core" => it.compile.threads = Some(number(value)?.max(1));
         "--manual", "Write the manual page" => it.queries.push(Query::Manual);
@@ -214,14 +217,19 @@ const STACK_PROTECTORS: &[(&str, StackProtector)] =
 
 const COLORS: &[(&str, Option<bool>)] = &[("always", Some(true)), ("never", Some(false)), ("auto", None)];
 
+fn pass(value: Value<'_>, option: &str) -> Result<String> {
+    let passes: Vec<(&str, &str)> = rcc_compile::pass_names().map(|name| (name, name)).collect();
+    value.choice(option, &passes).map(str::to_owned)
+}
+
 fn opt_level(value: Value<'_>) -> Result<OptLevel> {
-    use OptLevel::{O0, O1, O2, O3, Os};
+    use OptLevel::{O0, O1, O2, O3, Og, Os};
     if value.text()?.parse::<u32>().is_ok_and(|level| level > 3) {
         return Ok(O3);
     }
     value.choice(
         "-O",
-        &[("0", O0), ("", O1), ("1", O1), ("2", O2), ("3", O3), ("s", Os), ("z", Os), ("g", O1), ("fast", O3)],
+        &[("0", O0), ("", O1), ("1", O1), ("2", O2), ("3", O3), ("s", Os), ("z", Os), ("g", Og), ("fast", O3)],
     )
 }
 

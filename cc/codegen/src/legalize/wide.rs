@@ -194,14 +194,7 @@ fn compare(builder: &mut Builder, cond: Cond, lhs: Halves, rhs: Halves) -> Value
         let differing = builder.binary(Or, low, high);
         return builder.cmp_imm(cond, differing, 0);
     }
-    let unsigned = match cond {
-        Cond::SLt => Cond::ULt,
-        Cond::SLe => Cond::ULe,
-        Cond::SGt => Cond::UGt,
-        Cond::SGe => Cond::UGe,
-        _ => cond,
-    };
-    let (by_low, by_high) = (builder.cmp(unsigned, lhs[0], rhs[0]), builder.cmp(cond, lhs[1], rhs[1]));
+    let (by_low, by_high) = (builder.cmp(cond.unsigned(), lhs[0], rhs[0]), builder.cmp(cond, lhs[1], rhs[1]));
     let tied = builder.cmp(Cond::Eq, lhs[1], rhs[1]);
     builder.select(tied, by_low, by_high)
 }

@@ -124,6 +124,7 @@ fn call_flags(callee: SymbolFlags) -> CallFlags {
     flags.set(CallFlags::RETURNS_TWICE, callee.contains(SymbolFlags::RETURNS_TWICE));
     flags.set(CallFlags::PURE, callee.contains(SymbolFlags::PURE));
     flags.set(CallFlags::CONST, callee.contains(SymbolFlags::CONST));
+    flags.set(CallFlags::BUILTIN, callee.contains(SymbolFlags::LIBRARY));
     flags.set(CallFlags::COLD, callee.contains(SymbolFlags::COLD));
     flags
 }

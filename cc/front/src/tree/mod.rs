@@ -31,7 +31,7 @@ pub struct SymbolId(pub u32);
 bitflags! {
     /// What was known of a symbol when a function that names or defines it was parsed.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct SymbolFlags: u16 {
+    pub struct SymbolFlags: u32 {
         const FUNCTION = 1;
         const THREAD_LOCAL = 1 << 1;
         /// It has internal linkage or none.
@@ -56,6 +56,8 @@ bitflags! {
         const NAKED = 1 << 14;
         /// The body is there only to be inlined: another unit has the definition (C17 6.7.4p7).
         const INLINE_ONLY = 1 << 15;
+        /// It is the standard function of its name.
+        const LIBRARY = 1 << 16;
     }
 }
 

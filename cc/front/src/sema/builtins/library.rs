@@ -210,6 +210,7 @@ impl Parser<'_> {
             self.global_mut(id).flags |= SymbolFlags::RETURNS_TWICE;
         }
         let Some(entry) = self.library_entry(id) else { return };
+        self.global_mut(id).flags |= SymbolFlags::LIBRARY;
         if entry.signature.starts_with('!') {
             self.global_mut(id).flags |= SymbolFlags::NORETURN;
         }

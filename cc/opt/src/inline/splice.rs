@@ -1,0 +1,92 @@
+//! Replaces a call by a copy of the callee's body.
+
+use rcc_ir::analysis::Cfg;
+use rcc_ir::{AbiType, Builder, CallFlags, Function, FunctionFlags, Inst, Type, Value, Values};
+
+use crate::copy::Copier;
+
+/// Whether the call agrees with the callee's definition, and the callee can live in another frame.
+pub fn is_possible(func: &Function, call: Value, callee: &Function) -> bool {
+    let Inst::Call { call, .. } = func[call] else { return false };
+    let (given, wanted) = (&func.calls[call].signature, &callee.signature);
+    let agree = |given: AbiType, wanted: AbiType| match (given, wanted) {
+        (AbiType::Aggregate(given), AbiType::Aggregate(wanted)) => func.layouts[given] == callee.layouts[wanted],
+        _ => given == wanted,
+    };
+    let has_extra_args = given.params.len() > wanted.params.len();
+    let uses_varargs = || {
+        callee
+            .order
+            .iter()
+            .flat_map(|&block| callee.insts(block))
+            .any(|value| matches!(callee[value], Inst::VaStart { .. }))
+    };
+    given.params.len() >= wanted.params.len()
+        && given.params.iter().zip(&wanted.params).all(|(&given, &wanted)| agree(given, wanted))
+        && agree(given.result, wanted.result)
+        && if wanted.named_params.is_some() { !uses_varargs() } else { !has_extra_args }
+        && callee.labels.is_empty()
+        && !callee.flags.intersects(FunctionFlags::CALLS_RETURNS_TWICE | FunctionFlags::NAKED)
+        && !func.calls[call].flags.contains(CallFlags::FORWARDS_VARARGS)
+}
+
+pub fn splice(func: &mut Function, site: Value, callee: &Function) {
+    let Inst::Call { call, .. } = func[site] else { unreachable!("not a call") };
+    let call = func.calls[call].clone();
+    let (named, given) = (callee.signature.params.len(), call.signature.params.len());
+    let mut cfg = Cfg::default();
+    cfg.compute_order(callee);
+    let (first_block, mut copier) = (func.order.len(), Copier::default());
+    copier.copy_blocks(func, Some(callee), cfg.rpo());
+    let copies = func.order[first_block..].to_vec();
+
+    let mut builder = Builder::before(func, site);
+    let mut args = Values::from_slice(&call.args[..named]);
+    for (arg, &ty) in args.iter_mut().zip(&call.signature.params) {
+        if let AbiType::Aggregate(layout) = ty {
+            let (size, align) = (builder.func.layouts[layout].size, builder.func.layouts[layout].align);
+            let copy = builder.new_slot(size, align);
+            builder.copy(copy, std::mem::replace(arg, copy), size, align);
+        }
+    }
+    let head = func.block_of(site).expect("the call is in a block");
+    let rest = func.split_block_before(site);
+    func.order.push(rest);
+    let (result_type, loc) = (func.ty(site), func.loc_of(site));
+    let result = if result_type == Type::Void {
+        Builder::new(func).undef(result_type)
+    } else {
+        func.add_param(rest, result_type)
+    };
+    func.replace(site, result);
+    let mut builder = Builder::new(func);
+    builder.loc = loc;
+    builder.append_to(head);
+    builder.jump(copies[0], &args);
+
+    for value in copies.iter().flat_map(|&block| func.insts(block)).collect::<Vec<_>>() {
+        let mut builder = Builder::before(func, value);
+        match builder.func[value] {
+            Inst::Return(returned) => {
+                if let (AbiType::Aggregate(layout), Some(returned)) = (call.signature.result, returned) {
+                    let (size, align) = (builder.func.layouts[layout].size, builder.func.layouts[layout].align);
+                    builder.copy(call.args[given], returned, size, align);
+                }
+                let passed =
+                    (result_type != Type::Void).then(|| returned.unwrap_or_else(|| builder.undef(result_type)));
+                func[value] = Inst::Jump(func.add_edge(rest, passed.as_slice()));
+            }
+            Inst::VaPackLen => {
+                let count = builder.constant(Type::I32, (given - named) as i64);
+                func.replace(value, count);
+            }
+            Inst::Call { call: inner, .. } if builder.func.calls[inner].flags.contains(CallFlags::FORWARDS_VARARGS) => {
+                let inner = &mut func.calls[inner];
+                inner.flags.remove(CallFlags::FORWARDS_VARARGS);
+                inner.args.insert_from_slice(inner.signature.params.len(), &call.args[named..given]);
+                inner.signature.params.extend_from_slice(&call.signature.params[named..]);
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Calls of standard functions, and block operations, that have something cheaper to become.
+
+use cranelift_entity::EntityRef;
+use rcc_ir::{
+    AbiType, Access, AccessFlags, BinaryOp, CallFlags, CallId, Cond, Inst, Libcall, Reach, Type, UnaryOp, Value, Values,
+};
+
+use super::{Rewrite, Simplifier};
+
+fn unaligned(ty: Type) -> Access {
+    Access { flags: AccessFlags::UNALIGNED, ..Access::plain(ty) }
+}
+
+impl Simplifier<'_> {
+    pub(super) fn builtin_call(&mut self, callee: Value, id: CallId, ty: Type) -> Option<Rewrite> {
+        let call = &self.func.calls[id];
+        let (true, Inst::SymbolAddr { symbol, offset: 0, .. }) =
+            (call.flags.contains(CallFlags::BUILTIN), self.func[callee])
+        else {
+            return None;
+        };
+        let (facts, args) = (self.cx.facts, call.args.clone());
+        let types: smallvec::SmallVec<[Type; 4]> = args.iter().map(|&arg| self.func.ty(arg)).collect();
+        let is_unused = self.infos[self.current.index()].uses == 0;
+        let string = |this: &Self, index: usize| facts.string(this.func, args[index]);
+        use Type::{I32, I64, Ptr};
+        let result = match (facts.name(symbol), &types[..], ty) {
+            (name @ (b"memcpy" | b"memmove"), [Ptr, Ptr, I64], Ptr) => {
+                // The result of a real call is free, so one of unknown size stays if the result is used.
+                self.func.as_const(args[2]).or(is_unused.then_some(0))?;
+                self.copy(args[0], args[1], args[2], name == b"memmove")
+            }
+            (b"memset", [Ptr, I32, I64], Ptr) => {
+                self.make(
+                    Inst::MemSet { dst: args[0], byte: args[1], size: args[2], align_log2: 0, volatile: false },
+                    Type::Void,
+                );
+                args[0]
+            }
+            (b"strlen", [Ptr], I64) if let Some(text) = string(self, 0) => self.constant(ty, text.len() as i64),
+            (b"strcpy", [Ptr, Ptr], Ptr) if let Some(text) = string(self, 1) => {
+                let size = self.constant(I64, text.len() as i64 + 1);
+                self.copy(args[0], args[1], size, false)
+            }
+            (b"strcmp", [Ptr, Ptr], I32) if let (Some(a), Some(b)) = (string(self, 0), string(self, 1)) => {
+                self.constant(ty, a.cmp(b) as i64)
+            }
+            (b"memcmp" | b"bcmp", [Ptr, Ptr, I64], I32) if let Some(order) = self.compare_memory(&args) => order,
+            (b"abs", [I32], I32) | (b"labs" | b"llabs", [I64], I64) => {
+                let (test, negated) = (self.cmp_imm(Cond::SLt, args[0], 0), self.make_unary(UnaryOp::Neg, ty, args[0]));
+                let cond = self.make(test, I32);
+                return Some(Inst::Select { cond, if_true: negated, if_false: args[0] }.into());
+            }
+            (b"printf", [Ptr, Ptr], I32) if is_unused && string(self, 0) == Some(b"%s\n") => {
+                let call = &mut self.func.calls[id];
+                (call.args, call.signature.named_params) = (Values::from_slice(&args[1..]), None);
+                call.signature.params = [AbiType::Scalar(Ptr)].into_iter().collect();
+                let callee = self.floating(
+                    Inst::SymbolAddr { symbol: Libcall::Puts.symbol(), offset: 0, reach: Reach::External },
+                    Ptr,
+                );
+                return Some(Inst::Call { callee, call: id }.into());
+            }
+            (
+                b"strlen" | b"strnlen" | b"strcmp" | b"strncmp" | b"memcmp" | b"bcmp" | b"memchr" | b"strchr"
+                | b"strrchr" | b"strstr" | b"strspn" | b"strcspn" | b"strpbrk",
+                ..,
+            ) => {
+                self.func.calls[id].flags |= CallFlags::PURE;
+                return None;
+            }
+            (b"malloc" | b"calloc" | b"strdup", _, Ptr) => {
+                self.func.calls[id].flags |= CallFlags::MALLOC;
+                return None;
+            }
+            _ => return None,
+        };
+        Some(result.into())
+    }
+
+    fn copy(&mut self, dst: Value, src: Value, size: Value, may_overlap: bool) -> Value {
+        self.make(Inst::MemCopy { dst, src, size, align_log2: 0, may_overlap, volatile: false }, Type::Void);
+        dst
+    }
+
+    /// `memcmp` of one word: big-endian order is the order of the bytes.
+    fn compare_memory(&mut self, args: &[Value]) -> Option<Value> {
+        let (size, costs) = (self.func.as_const(args[2])?, self.cx.options.costs);
+        if size == 0 {
+            return Some(self.constant(Type::I32, 0));
+        }
+        let ty = Type::int_of_size(u32::try_from(size).ok()?)
+            .filter(|_| size == 1 || size <= 8 && costs.unaligned_access && costs.byte_swap)?;
+        let [lhs, rhs] = [args[0], args[1]].map(|addr| {
+            let word = self.make(Inst::Load { addr, offset: 0, access: unaligned(ty) }, ty.widened());
+            if size == 1 { word } else { self.make_unary(UnaryOp::Bswap, ty.widened(), word) }
+        });
+        if size == 1 {
+            return Some(self.make_binary(BinaryOp::Sub, lhs, rhs));
+        }
+        let [above, below] = [Cond::UGt, Cond::ULt].map(|cond| self.make(Inst::Cmp { cond, lhs, rhs }, Type::I32));
+        Some(self.make_binary(BinaryOp::Sub, above, below))
+    }
+
+    /// A copy or fill of one word is a load and a store.
+    pub(super) fn block_operation(&mut self, inst: Inst) -> Option<Rewrite> {
+        let (Inst::MemCopy { dst, src, size, align_log2, volatile: false, .. }
+        | Inst::MemSet { dst, byte: src, size, align_log2, volatile: false }) = inst
+        else {
+            return None;
+        };
+        let size = self.func.as_const(size)?;
+        if size == 0 {
+            return Some(self.floating(Inst::Undef, Type::Void).into());
+        }
+        let ty = Type::int_of_size(u32::try_from(size).ok()?).filter(|_| size <= 8)?;
+        let is_aligned = 1 << align_log2 >= size;
+        let access = if is_aligned { Access::plain(ty) } else { unaligned(ty) };
+        let value = match inst {
+            _ if !is_aligned && !self.cx.options.costs.unaligned_access => return None,
+            Inst::MemSet { .. } => {
+                self.constant(ty, i64::from(self.func.as_const(src)? as u8).wrapping_mul(0x0101_0101_0101_0101))
+            }
+            _ => self.make(Inst::Load { addr: src, offset: 0, access }, ty.widened()),
+        };
+        Some(Inst::Store { addr: dst, offset: 0, value, access }.into())
+    }
+}

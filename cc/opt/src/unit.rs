@@ -1,0 +1,180 @@
+//! Works through a unit's functions from the leaves of the call graph up.
+//!
+//! Each function has a rank, above those of the functions that it refers to, cycles aside. It may
+//! look at, and so waits for, only functions of lower rank. Threads take functions in order of rank,
+//! so they seldom wait, and the result does not depend on how many there are.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use cranelift_entity::SecondaryMap;
+use rcc_ir::{Function, Inst, Module, Symbol, SymbolFlags};
+
+use crate::facts::is_local;
+use crate::inline::{self, Callee};
+use crate::pipeline::Analysis;
+use crate::{Facts, Optimizer, Options};
+
+/// Inlining can turn a pointer into a known function, which is then a candidate too.
+const MAX_ROUNDS: usize = 3;
+
+pub struct Unit<'a> {
+    module: &'a Module,
+    facts: Facts<'a>,
+    /// By rank. Those that nothing can reach are left out.
+    entries: Vec<Entry>,
+    ranks: SecondaryMap<Symbol, Option<u32>>,
+    next: AtomicUsize,
+}
+
+struct Entry {
+    /// Its place in the source.
+    position: usize,
+    /// Whether it can be dropped once its one call is inlined.
+    is_called_once: bool,
+    input: Mutex<Function>,
+    /// `None` if its thread panicked.
+    output: OnceLock<Option<Callee>>,
+}
+
+fn references(func: &Function) -> Vec<Symbol> {
+    let mut symbols = Vec::new();
+    for value in func.order.iter().flat_map(|&block| func.insts(block)) {
+        func.for_each_operand(value, |operand| symbols.extend(symbol_of(func[operand])));
+    }
+    symbols
+}
+
+fn symbol_of(inst: Inst) -> Option<Symbol> {
+    if let Inst::SymbolAddr { symbol, .. } = inst { Some(symbol) } else { None }
+}
+
+/// For each function that can be reached from outside, the length of the longest chain of references from it.
+fn depths(module: &Module, functions: &[&Function], referenced: &[Vec<Symbol>]) -> Vec<Option<u32>> {
+    let mut positions: SecondaryMap<Symbol, Option<usize>> = SecondaryMap::new();
+    functions.iter().enumerate().for_each(|(position, func)| positions[func.symbol] = Some(position));
+    let is_root = |&symbol: &Symbol| {
+        let data = &module.symbols[symbol];
+        data.flags.contains(SymbolFlags::USED) || !is_local(data) && !data.flags.contains(SymbolFlags::INLINE_ONLY)
+    };
+    // A function's labels may be in a table that outlives the last call of the function.
+    let roots =
+        functions.iter().filter(|func| is_root(&func.symbol) || !func.labels.is_empty()).map(|func| func.symbol);
+    let roots = roots
+        .chain(module.data.iter().flat_map(|data| &data.relocs).map(|reloc| reloc.symbol))
+        .chain(module.constructors.iter().chain(&module.destructors).map(|entry| entry.function))
+        .chain(module.symbols.values().filter_map(|symbol| symbol.alias_of));
+    let (mut depths, mut is_seen) = (vec![None; functions.len()], vec![false; functions.len()]);
+    let mut stack: Vec<(usize, usize)> = Vec::new();
+    for root in roots.filter_map(|symbol| positions[symbol]) {
+        stack.extend((!std::mem::replace(&mut is_seen[root], true)).then_some((root, 0)));
+        while let Some((position, next)) = stack.pop() {
+            let Some(&symbol) = referenced[position].get(next) else {
+                let below = referenced[position].iter().filter_map(|&symbol| depths[positions[symbol]?]).max();
+                depths[position] = Some(below.map_or(0, |depth: u32| depth + 1));
+                continue;
+            };
+            stack.push((position, next + 1));
+            stack.extend(
+                positions[symbol]
+                    .filter(|&callee| !std::mem::replace(&mut is_seen[callee], true))
+                    .map(|callee| (callee, 0)),
+            );
+        }
+    }
+    depths
+}
+
+impl<'a> Unit<'a> {
+    /// `functions` are as `Optimizer::prepare` gave them.
+    pub fn new(module: &'a Module, functions: Vec<Function>, options: &Options) -> Unit<'a> {
+        let facts = Facts::new(module, &functions, options);
+        let referenced: Vec<Vec<Symbol>> = functions.iter().map(references).collect();
+        let depths = depths(module, &functions.iter().collect::<Vec<_>>(), &referenced);
+        let mut uses: SecondaryMap<Symbol, u32> = SecondaryMap::new();
+        referenced
+            .iter()
+            .zip(&depths)
+            .filter(|(_, depth)| depth.is_some())
+            .flat_map(|(symbols, _)| symbols)
+            .for_each(|&symbol| uses[symbol] += 1);
+        let mut live: Vec<(usize, Function)> =
+            functions.into_iter().enumerate().filter(|(position, _)| depths[*position].is_some()).collect();
+        live.sort_by_cached_key(|(position, func)| (depths[*position], std::cmp::Reverse(func.value_count())));
+        let mut ranks = SecondaryMap::new();
+        live.iter().zip(0..).for_each(|((_, func), rank)| ranks[func.symbol] = Some(rank));
+        let entry = |(position, func): (usize, Function)| Entry {
+            position,
+            is_called_once: uses[func.symbol] == 1 && facts.is_hidden(func.symbol),
+            input: Mutex::new(func),
+            output: OnceLock::new(),
+        };
+        let entries = live.into_iter().map(entry).collect();
+        Unit { module, facts, entries, ranks, next: AtomicUsize::new(0) }
+    }
+
+    /// Optimises functions until none is left. Any number of threads may call it at once.
+    /// `starting` is told of each function first.
+    pub fn work(&self, optimizer: &mut Optimizer, starting: impl Fn(Symbol)) {
+        /// Releases the threads that wait for a function whose own thread panicked.
+        struct Release<'e>(&'e Entry);
+        impl Drop for Release<'_> {
+            fn drop(&mut self) {
+                self.0.output.get_or_init(|| None);
+            }
+        }
+        loop {
+            let rank = self.next.fetch_add(1, Ordering::Relaxed);
+            let Some(entry) = self.entries.get(rank) else { return };
+            let _release = Release(entry);
+            let func = std::mem::take(&mut *entry.input.lock().unwrap_or_else(PoisonError::into_inner));
+            starting(func.symbol);
+            entry.output.get_or_init(|| Some(self.optimize(optimizer, func, rank)));
+        }
+    }
+
+    fn optimize(&self, optimizer: &mut Optimizer, mut func: Function, rank: usize) -> Callee {
+        let lookup = |symbol: Symbol| {
+            let below = self.ranks[symbol].filter(|&other| (other as usize) < rank)?;
+            self.entries[below as usize].output.wait().as_ref()
+        };
+        let options = optimizer.options;
+        optimizer.start(&mut func, false);
+        let mut growth = inline::Growth::new(&func);
+        for round in 0..MAX_ROUNDS {
+            let inlined = optimizer.apply(&mut func, "inline", Analysis::Frequencies, |func, flow| {
+                inline::run(func, flow, options, &lookup, &mut growth)
+            });
+            if round > 0 && !inlined {
+                break;
+            }
+            optimizer.simplify(&mut func, &self.facts);
+            if !inlined {
+                break;
+            }
+        }
+        let data = &self.module.symbols[func.symbol];
+        let is_final = self.facts.is_final(func.symbol) || data.flags.contains(SymbolFlags::INLINE_ONLY);
+        let compact = optimizer.compact(&func);
+        Callee::new(
+            compact,
+            inline::effects(&func, optimizer.analyze(&func, Analysis::Loops)),
+            is_final,
+            self.entries[rank].is_called_once,
+        )
+    }
+
+    /// The functions that are still needed, in source order.
+    pub fn finish(self) -> (Vec<Function>, Facts<'a>) {
+        let mut entries = self.entries;
+        entries.sort_by_key(|entry| entry.position);
+        let functions: Vec<Function> =
+            entries.into_iter().filter_map(|entry| Some(entry.output.into_inner()??.func)).collect();
+        let is_emitted = |func: &Function| !self.module.symbols[func.symbol].flags.contains(SymbolFlags::INLINE_ONLY);
+        let referenced: Vec<Vec<Symbol>> =
+            functions.iter().map(|func| if is_emitted(func) { references(func) } else { Vec::new() }).collect();
+        let depths = depths(self.module, &functions.iter().collect::<Vec<_>>(), &referenced);
+        let needed = functions.into_iter().zip(depths).filter(|(func, depth)| depth.is_some() && is_emitted(func));
+        (needed.map(|(func, _)| func).collect(), self.facts)
+    }
+}
