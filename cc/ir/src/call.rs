@@ -61,12 +61,10 @@ bitflags::bitflags! {
         const MALLOC = 1 << 5;
         /// The callee has no prototype, so it may be variadic.
         const UNPROTOTYPED = 1 << 6;
-        /// The arguments end with `__builtin_va_arg_pack()`, which the inliner fills in.
-        const FORWARDS_VARARGS = 1 << 7;
         /// Set by the optimiser: nothing in the caller's frame is needed once the call starts.
-        const MAY_TAIL_CALL = 1 << 8;
+        const MAY_TAIL_CALL = 1 << 7;
         /// The callee is the standard function of its name (no `-fno-builtin`).
-        const BUILTIN = 1 << 9;
+        const BUILTIN = 1 << 8;
     }
 }
 

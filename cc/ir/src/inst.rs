@@ -74,8 +74,6 @@ pub enum Inst {
     },
     /// `__builtin_constant_p`: an `I32` that the optimiser may fold to 1. It is otherwise 0.
     IsConstant(Value),
-    /// `__builtin_va_arg_pack_len`: an `I32` that the inliner fills in.
-    VaPackLen,
     /// Result number `index` of an `Asm`, or of a call that the code generator has split. The
     /// outputs follow their instruction directly.
     Output {
@@ -313,7 +311,7 @@ impl Inst {
     pub fn has_effects(&self) -> bool {
         match self {
             Inst::Load { access, .. } => access.is_volatile(),
-            Inst::Output { .. } | Inst::Tuple(_) | Inst::Param | Inst::VaPackLen | Inst::StackSave => false,
+            Inst::Output { .. } | Inst::Tuple(_) | Inst::Param | Inst::StackSave => false,
             Inst::FrameAddress { .. } | Inst::ReturnAddress { .. } => false,
             _ => !self.is_pure() && !self.is_floating(),
         }

@@ -6,16 +6,16 @@
 
 use cranelift_entity::EntityRef;
 use rcc_asm::{FIRST_FLOAT_REG, Reg};
-use rcc_ir::{AbiType, Access, Builder, CallFlags, CallId, Inst, Loc, Slot, SlotData, Type, UnaryOp, Value, Values};
+use rcc_ir::{AbiType, Access, Builder, CallFlags, CallId, Inst, Slot, SlotData, Type, UnaryOp, Value, Values};
 use smallvec::SmallVec;
 
 use super::addresses::aligned_slot;
 use super::memory::{load_bytes, store_bytes};
 use super::{Legalizer, Lowered, LoweredCall, wide};
+use crate::Options;
 use crate::abi::{Convention, Part, Passing, Place, Varargs, size_and_align};
 use crate::frame::STACK_ALIGN;
 use crate::isa::Isa;
-use crate::{Error, Options};
 
 /// What the returns and `va_start`s of a function need to know of its entry.
 pub struct Entry<I: Isa> {
@@ -24,10 +24,6 @@ pub struct Entry<I: Isa> {
     result_pointer: Option<Value>,
     /// The state after the named parameters, and where the other registers were saved.
     varargs: Option<(I::Convention, Value)>,
-}
-
-pub fn misplaced_va_pack(loc: Loc) -> Error {
-    Error { loc, message: "'__builtin_va_arg_pack' can only be used in a function that is always inlined".to_owned() }
 }
 
 /// The address of the incoming or outgoing stack arguments.
@@ -227,15 +223,12 @@ impl<I: Isa> Legalizer<'_, I> {
         true
     }
 
-    pub(super) fn lower_call(&mut self, inst: Value, id: CallId) -> Result<bool, Error> {
+    pub(super) fn lower_call(&mut self, inst: Value, id: CallId) -> bool {
         self.lowered.calls.resize(self.builder.func.calls.len(), None);
         if self.lowered.calls[id.index()].is_some() {
-            return Ok(false);
+            return false;
         }
         let call = &mut self.builder.func.calls[id];
-        if call.flags.contains(CallFlags::FORWARDS_VARARGS) {
-            return Err(misplaced_va_pack(self.builder.loc));
-        }
         let (args, result_type) = (std::mem::take(&mut call.args), call.signature.result);
         let maybe_variadic = call.signature.named_params.is_some() || call.flags.contains(CallFlags::UNPROTOTYPED);
         let (param_count, value_count) = (call.signature.params.len(), self.builder.func.value_count());
@@ -286,7 +279,7 @@ impl<I: Isa> Legalizer<'_, I> {
         }
         let results = first_result..self.lowered.call_regs.len() as u32;
         self.lowered.calls[id.index()] = Some(LoweredCall { args: first_reg..first_result, results });
-        Ok(self.builder.func.value_count() != value_count)
+        self.builder.func.value_count() != value_count
     }
 
     #[inline]

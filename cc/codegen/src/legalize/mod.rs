@@ -142,7 +142,7 @@ impl<I: Isa> Legalizer<'_, I> {
         self.builder.loc = loc;
         let replacement = match inst {
             Inst::Jump(_) | Inst::Branch { .. } => None,
-            Inst::Call { call, .. } => return self.lower_call(value, call),
+            Inst::Call { call, .. } => return Ok(self.lower_call(value, call)),
             Inst::Return(result) if value < self.first_new_value => return Ok(self.lower_return(value, result)),
             Inst::Switch { .. } if value < self.first_new_value => {
                 switch::lower(&mut self.builder, self.options, value);
@@ -163,7 +163,6 @@ impl<I: Isa> Legalizer<'_, I> {
                 None
             }
             Inst::IsConstant(_) => Some(self.builder.constant(Type::I32, 0)),
-            Inst::VaPackLen => return Err(calls::misplaced_va_pack(loc)),
             Inst::MemCopy { .. } | Inst::MemSet { .. } => {
                 memory::expand_block_operation::<I>(&mut self.builder, self.options, inst);
                 Some(self.builder.undef(Type::Void))

@@ -138,7 +138,6 @@ impl Parser {
                 Inst::TlsAddr { symbol, reach: self.word(Reach::from_name)?, model: self.word(TlsModel::from_name)? }
             }
             "is_constant" => Inst::IsConstant(self.value()?),
-            "va_pack_len" => Inst::VaPackLen,
             "pair" => Inst::Pair { low: self.value()?, high: self.value()? },
             "low" | "high" => Inst::Half { of: self.value()?, high: name == "high" },
             "load" => {

@@ -129,7 +129,6 @@ impl Printer<'_> {
             }
             Inst::Select { .. } => plain("select"),
             Inst::IsConstant(_) => plain("is_constant"),
-            Inst::VaPackLen => plain("va_pack_len"),
             Inst::Pair { .. } => plain("pair"),
             Inst::VaStart { .. } => plain("va_start"),
             Inst::StackSave => plain("stack_save"),

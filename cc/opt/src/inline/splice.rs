@@ -1,7 +1,7 @@
 //! Replaces a call by a copy of the callee's body.
 
 use rcc_ir::analysis::Cfg;
-use rcc_ir::{AbiType, Builder, CallFlags, Function, FunctionFlags, Inst, Type, Value, Values};
+use rcc_ir::{AbiType, Builder, Function, FunctionFlags, Inst, Type, Value, Values};
 
 use crate::copy::Copier;
 
@@ -27,7 +27,6 @@ pub fn is_possible(func: &Function, call: Value, callee: &Function) -> bool {
         && if wanted.named_params.is_some() { !uses_varargs() } else { !has_extra_args }
         && callee.labels.is_empty()
         && !callee.flags.intersects(FunctionFlags::CALLS_RETURNS_TWICE | FunctionFlags::NAKED)
-        && !func.calls[call].flags.contains(CallFlags::FORWARDS_VARARGS)
 }
 
 pub fn splice(func: &mut Function, site: Value, callee: &Function) {
@@ -64,29 +63,15 @@ pub fn splice(func: &mut Function, site: Value, callee: &Function) {
     builder.append_to(head);
     builder.jump(copies[0], &args);
 
-    for value in copies.iter().flat_map(|&block| func.insts(block)).collect::<Vec<_>>() {
-        let mut builder = Builder::before(func, value);
-        match builder.func[value] {
-            Inst::Return(returned) => {
-                if let (AbiType::Aggregate(layout), Some(returned)) = (call.signature.result, returned) {
-                    let (size, align) = (builder.func.layouts[layout].size, builder.func.layouts[layout].align);
-                    builder.copy(call.args[given], returned, size, align);
-                }
-                let passed =
-                    (result_type != Type::Void).then(|| returned.unwrap_or_else(|| builder.undef(result_type)));
-                func[value] = Inst::Jump(func.add_edge(rest, passed.as_slice()));
-            }
-            Inst::VaPackLen => {
-                let count = builder.constant(Type::I32, (given - named) as i64);
-                func.replace(value, count);
-            }
-            Inst::Call { call: inner, .. } if builder.func.calls[inner].flags.contains(CallFlags::FORWARDS_VARARGS) => {
-                let inner = &mut func.calls[inner];
-                inner.flags.remove(CallFlags::FORWARDS_VARARGS);
-                inner.args.insert_from_slice(inner.signature.params.len(), &call.args[named..given]);
-                inner.signature.params.extend_from_slice(&call.signature.params[named..]);
-            }
-            _ => {}
+    for block in copies {
+        let terminator = func.terminator(block);
+        let Inst::Return(returned) = func[terminator] else { continue };
+        let mut builder = Builder::before(func, terminator);
+        if let (AbiType::Aggregate(layout), Some(returned)) = (call.signature.result, returned) {
+            let (size, align) = (builder.func.layouts[layout].size, builder.func.layouts[layout].align);
+            builder.copy(call.args[given], returned, size, align);
         }
+        let passed = (result_type != Type::Void).then(|| returned.unwrap_or_else(|| builder.undef(result_type)));
+        func[terminator] = Inst::Jump(func.add_edge(rest, passed.as_slice()));
     }
 }
