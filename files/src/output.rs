@@ -72,6 +72,15 @@ impl Output {
         Ok(())
     }
 
+    /// Asks for the disk blocks at once, which makes writing a large file cheaper. It is only a hint.
+    #[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
+    pub fn preallocate(&self, size: u64) {
+        #[cfg(target_os = "linux")]
+        if self.rename.is_some() {
+            _ = rustix::fs::fallocate(&self.file, rustix::fs::FallocateFlags::empty(), 0, size);
+        }
+    }
+
     /// Writes part of what was reserved. Threads may do this at once, in any order.
     pub fn write_at(&self, offset: u64, bytes: &[u8]) -> io::Result<()> {
         #[cfg(unix)]

@@ -25,7 +25,10 @@ use super::{arch, defined, relocate};
 use crate::Error;
 use crate::options::BuildId;
 
-const CHUNK_SIZE: u64 = 128 << 10;
+/// A large file is written faster in large chunks; a small one is not worth a large buffer.
+const SMALL_CHUNK: u64 = 128 << 10;
+const LARGE_CHUNK: u64 = 512 << 10;
+const LARGE_FILE: u64 = 4 << 20;
 /// Tables that can be written in parts are split at this size, a multiple of their entries'.
 const PART_SIZE: u64 = 96 << 10;
 
@@ -75,8 +78,13 @@ pub fn write_output(contents: &Contents<'_>, path: &Path) -> Result<Output, Erro
     let mut output = Output::create(path, Mode::Executable).map_err(|why| cannot_write(path, why))?;
     let size = pieces.last().map_or(0, |last| last.offset + last.size).max(image.layout.file_size);
     output.reserve(size).map_err(|why| cannot_write(path, why))?;
+    let is_large_and_dense = size >= LARGE_FILE && pieces.iter().map(|piece| piece.size).sum::<u64>() > size / 2;
+    if is_large_and_dense {
+        output.preallocate(size);
+    }
+    let chunks = chunks(&pieces, if is_large_and_dense { LARGE_CHUNK } else { SMALL_CHUNK });
     let buffers = Mutex::new(Vec::<Vec<u8>>::new());
-    let results = link.workers.map(&chunks(&pieces), |chunk| {
+    let results = link.workers.map(&chunks, |chunk| {
         let mut buffer = buffers.lock().ok().and_then(|mut free| free.pop()).unwrap_or_default();
         contents.build_chunk(chunk, &mut buffer)?;
         output.write_at(chunk[0].offset, &buffer).map_err(|why| cannot_write(path, why))?;
@@ -167,13 +175,12 @@ fn section_pieces(image: Image<'_>) -> Vec<Piece<'_>> {
 }
 
 /// Where the file is cut depends only on its layout, so the build ID does too.
-fn chunks<'p, 'c>(mut pieces: &'p [Piece<'c>]) -> Vec<&'p [Piece<'c>]> {
+fn chunks<'p, 'c>(mut pieces: &'p [Piece<'c>], limit: u64) -> Vec<&'p [Piece<'c>]> {
     let mut chunks = Vec::new();
     while let [first, rest @ ..] = pieces {
         let chunk;
-        (chunk, pieces) = pieces.split_at(
-            1 + rest.iter().take_while(|piece| piece.offset + piece.size - first.offset <= CHUNK_SIZE).count(),
-        );
+        (chunk, pieces) = pieces
+            .split_at(1 + rest.iter().take_while(|piece| piece.offset + piece.size - first.offset <= limit).count());
         chunks.push(chunk);
     }
     chunks
