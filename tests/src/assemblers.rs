@@ -101,11 +101,18 @@ fn instructions(isa: Isa, object: &Path) -> Result<Vec<String>, String> {
     let text = dump(isa, "objdump", "-dr --no-show-raw-insn", object)?;
     let mut items = Vec::new();
     for section in text.split("Disassembly of section").skip(1) {
-        let (mut kept, mut counts) = (Vec::new(), HashMap::new());
+        let mut lines: Vec<(&str, String)> = Vec::new();
         for (address, line) in section.lines().filter_map(|line| line.trim_start().split_once(':')) {
             let line = line.split(" # ").next().unwrap_or(line).trim();
-            counts.entry(address).or_insert(kept.len());
-            if !(line.is_empty() || line.contains("nop") || line.contains("%ax,%ax") || is_riscv_branch(line)) {
+            if !(line.is_empty() || is_riscv_branch(line)) {
+                join_long_branch(&mut lines, address);
+                lines.push((address, line.to_owned()));
+            }
+        }
+        let (mut kept, mut counts) = (Vec::new(), HashMap::new());
+        for (address, line) in &lines {
+            counts.entry(*address).or_insert(kept.len());
+            if !(line.contains("nop") || line.contains("%ax,%ax")) {
                 kept.push(line);
             }
         }
@@ -117,6 +124,22 @@ fn instructions(isa: Isa, object: &Path) -> Result<Vec<String>, String> {
         }));
     }
     Ok(items)
+}
+
+/// If `lines` end in a RISC-V branch over a jump, to the address `next`, makes them the one branch that they stand for.
+fn join_long_branch(lines: &mut Vec<(&str, String)>, next: &str) {
+    const OPPOSITES: [&str; 12] =
+        ["beq", "bne", "blt", "bge", "bltu", "bgeu", "beqz", "bnez", "bltz", "bgez", "bgtz", "blez"];
+    let [.., (_, branch), (_, jump)] = &mut lines[..] else { return };
+    let joined = jump.strip_prefix("j\t").and_then(|target| {
+        let (name, operands) = branch.split_once('\t')?;
+        let (registers, _) = operands.split_once(&format!(",{next} <"))?;
+        Some(format!("{}\t{registers},{target}", OPPOSITES[OPPOSITES.iter().position(|&other| other == name)? ^ 1]))
+    });
+    if let Some(joined) = joined {
+        *branch = joined;
+        lines.pop();
+    }
 }
 
 fn is_riscv_branch(relocation: &str) -> bool {
