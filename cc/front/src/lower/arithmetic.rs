@@ -66,6 +66,13 @@ impl Lower<'_> {
             (false, true) => &[Eq, Ne, SLt, SLe, SGt, SGe],
             (false, false) => &[Eq, Ne, ULt, ULe, UGt, UGe],
         };
+        // A test of `__builtin_va_arg_pack_len` guards calls of functions that do not exist.
+        if self.inlined.is_some()
+            && ty == Type::INT
+            && let (Some(a), Some(b)) = (self.b.func.as_const(lhs), self.b.func.as_const(rhs))
+        {
+            return self.b.constant(ir::Type::I32, [a == b, a != b, a < b, a <= b, a > b, a >= b][op as usize].into());
+        }
         self.b.cmp(conditions[op as usize], lhs, rhs)
     }
 

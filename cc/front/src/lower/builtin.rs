@@ -35,6 +35,9 @@ impl Lower<'_> {
                 self.b.copy(to, from, size, 8);
                 return self.no_value();
             }
+            Builtin::VaArgPack | Builtin::VaArgPackLen => {
+                return self.b.constant(ir::Type::I32, self.inlined.as_ref().map_or(0, |call| call.rest.len() as i64));
+            }
             Builtin::Expect => return self.value(args[0]),
             Builtin::Unreachable | Builtin::Trap => {
                 self.b.terminate(if builtin == Builtin::Trap { Inst::Trap } else { Inst::Unreachable });

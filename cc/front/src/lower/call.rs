@@ -1,6 +1,7 @@
 //! Calls, and the description of a type that an ABI needs in order to pass it.
 
 use rcc_ir::{self as ir, AbiType, CallFlags, FieldKind, Inst, Layout, LayoutFlags, Signature, Value, Values};
+use smallvec::SmallVec;
 
 use super::Lower;
 use crate::tree::{ExprId, ExprKind, List, SymbolFlags};
@@ -11,24 +12,37 @@ impl Lower<'_> {
     pub(super) fn call(&mut self, id: ExprId, callee: ExprId, args: List<ExprId>, destination: Option<Value>) -> Value {
         let tree = self.tree;
         let (expr, function) = (&tree[id], self.types.info(tree[callee].ty));
-        let (address, mut flags) = match tree[callee].kind {
-            ExprKind::Global(symbol, flags) => (self.global_address(symbol, flags), call_flags(flags)),
-            _ => (self.value(callee), CallFlags::empty()),
+        let (address, mut flags, body) = match tree[callee].kind {
+            ExprKind::Global(symbol, flags) => {
+                (self.global_address(symbol, flags), call_flags(flags), self.body_to_inline(symbol))
+            }
+            _ => (self.value(callee), CallFlags::empty(), None),
         };
+        let mut values = SmallVec::<[(Value, Type); 8]>::new();
+        for &arg in &tree[args] {
+            match self.forwarded(arg) {
+                Some(rest) => values.extend_from_slice(rest),
+                None => values.push((self.value(arg), tree[arg].ty)),
+            }
+        }
+        if let Some(body) = body.filter(|body| self.arguments_fit(body, &values)) {
+            return self.inline(body, &values, expr.ty);
+        }
         flags.set(CallFlags::UNPROTOTYPED, function.has(TypeFlags::OLD_STYLE));
         if function.has(TypeFlags::NORETURN) {
             flags |= CallFlags::NO_RETURN;
         }
         let mut call = ir::Call { signature: Signature::new(self.abi_type(expr.ty)), args: Values::new(), flags };
         call.signature.named_params = function.has(TypeFlags::VARIADIC).then_some(function.count as u32);
-        for &arg in &tree[args] {
-            call.args.push(self.value(arg));
-            call.signature.params.push(self.abi_type(tree[arg].ty));
+        for &(value, ty) in &values {
+            call.args.push(value);
+            call.signature.params.push(self.abi_type(ty));
         }
         let is_aggregate = matches!(call.signature.result, AbiType::Aggregate(_));
         let destination = is_aggregate.then(|| destination.unwrap_or_else(|| self.temporary(expr.ty)));
         call.args.extend(destination);
-        let statement = std::mem::replace(&mut self.b.loc, ir::Loc(expr.loc.0));
+        let statement = self.b.loc;
+        self.at(expr.loc);
         let result = self.b.call(address, call);
         if flags.contains(CallFlags::NO_RETURN) {
             self.b.terminate(Inst::Unreachable);

@@ -17,6 +17,7 @@ mod call;
 mod complex;
 mod condition;
 mod expr;
+mod inline;
 mod place;
 mod stmt;
 mod vector;
@@ -59,6 +60,16 @@ struct Tables {
     cases: Vec<(i64, i64, Block)>,
 }
 
+impl Tables {
+    fn reset(&mut self, function: &Function) {
+        self.homes.clear();
+        self.homes.resize(function.locals.len(), None);
+        self.label_blocks.clear();
+        self.label_blocks.resize(function.labels.len(), None);
+        self.layouts.clear();
+    }
+}
+
 impl Lowerer {
     pub fn new(options: Options) -> Lowerer {
         Lowerer { options, tables: Tables::default() }
@@ -67,11 +78,7 @@ impl Lowerer {
     /// Replaces the contents of `out`. It needs 1.5 MiB of stack, however deep the tree is.
     pub fn lower(&mut self, types: &Types, names: &Names, function: &Function, out: &mut ir::Function) {
         let tables = &mut self.tables;
-        tables.homes.clear();
-        tables.homes.resize(function.locals.len(), None);
-        tables.label_blocks.clear();
-        tables.label_blocks.resize(function.labels.len(), None);
-        tables.layouts.clear();
+        tables.reset(function);
         out.clear();
         let mut lower = Lower {
             b: Builder::new(out),
@@ -86,6 +93,7 @@ impl Lowerer {
             next_iteration: stmt::Target::default(),
             dispatch: None,
             modifying: None,
+            inlined: None,
         };
         lower.function();
     }
@@ -114,6 +122,7 @@ struct Lower<'a> {
     dispatch: Option<Block>,
     /// The values of `OldValue` and `Operand`.
     modifying: Option<(Value, Option<Value>)>,
+    inlined: Option<inline::InlinedCall>,
 }
 
 /// A by-value parameter up to this size moves to a slot, where the optimiser can split it.
@@ -217,7 +226,9 @@ impl Lower<'_> {
     /// Gives the next instructions this place in the source.
     #[inline]
     fn at(&mut self, loc: Loc) {
-        self.b.loc = ir::Loc(loc.0);
+        if self.inlined.is_none() {
+            self.b.loc = ir::Loc(loc.0);
+        }
     }
 
     #[inline]

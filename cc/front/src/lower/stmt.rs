@@ -2,6 +2,8 @@
 
 use rcc_ir::{self as ir, Access, BinaryOp, Block, Cond, Inst, Probability, Value};
 
+use super::inline::InlinedCall;
+use super::place::Place;
 use super::{Lower, symbol};
 use crate::tree::{ExprId, GuardAction, GuardId, LabelId, LocalId, MaybeExpr, StmtId, StmtKind, Switch};
 
@@ -236,7 +238,11 @@ impl Lower<'_> {
             self.leave_guards(None);
         }
         self.b.loc = loc;
-        self.b.ret(value);
+        let Some(&InlinedCall { end, result, .. }) = self.inlined.as_ref() else { return self.b.ret(value) };
+        if let Some((result, value)) = result.zip(value) {
+            self.write_plainly(&Place::raw(result, ty.unqualified()), value);
+        }
+        self.b.jump(end, &[]);
     }
 
     fn allocate_vla(&mut self, local: LocalId, size: ExprId) {

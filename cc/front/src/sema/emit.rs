@@ -3,6 +3,8 @@
 //! A definition is *needed* if it is visible outside the unit, or something needed refers to it. Functions that may
 //! turn out not to be, such as the static inline ones of headers, are held back until then.
 
+use std::sync::Arc;
+
 use hashbrown::HashMap;
 use rcc_ir::{Data, DataReloc, Linkage, Structor, Symbol, SymbolKind, Visibility};
 
@@ -83,21 +85,23 @@ impl Parser<'_> {
     /// Delivers, or holds back, the function that has just been parsed.
     pub(super) fn finish_function(&mut self, id: GlobalId) {
         self.f.symbol = self.symbol(id);
+        if let Some(loc) = self.body.forwards_arguments {
+            self.global_mut(id).flags |= SymbolFlags::ALWAYS_INLINE;
+            if !self.global(id).flags.intersects(SymbolFlags::INLINE_ONLY | SymbolFlags::INTERNAL) {
+                self.unsupported(loc, "'__builtin_va_arg_pack' in a function that is not always inlined is");
+            }
+        }
         let Global { flags, state, attrs, .. } = *self.global(id);
         let is_inline_only = flags.contains(SymbolFlags::INLINE_ONLY);
-        if let Some(loc) = self.body.forwards_arguments {
-            // Calls then go to the external definition, which does the same.
-            self.global_mut(id).flags -= SymbolFlags::ALWAYS_INLINE | SymbolFlags::INLINE_ONLY;
-            if !is_inline_only {
-                self.unsupported(loc, "'__builtin_va_arg_pack' in a function that has no other definition is");
-            }
-            return;
-        }
         let may_go_unused = flags.contains(SymbolFlags::INTERNAL)
             && !attrs.has(KEEP)
             && (self.options.optimize || flags.intersects(SymbolFlags::INLINE | SymbolFlags::ALWAYS_INLINE));
         let was_needed = state.contains(State::NEEDED);
-        if self.options.whole_unit || is_inline_only || may_go_unused && !was_needed {
+        if self.options.whole_unit
+            || is_inline_only
+            || may_go_unused && !was_needed
+            || flags.contains(SymbolFlags::ALWAYS_INLINE)
+        {
             let held = Held { function: self.f.clone(), references: self.references.clone() };
             self.global_mut(id).definition = Definition::Held(Box::new(held));
             // The calls so far had nothing to inline, and there may be no other definition for them to reach.
@@ -109,6 +113,7 @@ impl Parser<'_> {
             self.need(self.references[index]);
         }
         self.f.flags = flags;
+        self.f.inlinable = self.inlinable_among(&self.references);
         self.sink.function(self.types.shared(), &self.f);
     }
 
@@ -119,7 +124,7 @@ impl Parser<'_> {
         let is_leaf = match &global.definition {
             Definition::Data(image, _) => image.addresses.is_empty(),
             Definition::Held(_) => false,
-            Definition::None | Definition::Tentative => true,
+            Definition::None | Definition::Tentative | Definition::Inlinable(_) => true,
         };
         if is_leaf {
             global.state |= State::NEEDED;
@@ -169,7 +174,27 @@ impl Parser<'_> {
                 *flags = self.global_of(*symbol).flags;
             }
         }
-        self.sink.function(self.types.shared(), &held.function);
+        let mut function = held.function;
+        function.inlinable = self.inlinable_among(&held.references);
+        let is_always_inlined = function.flags.contains(SymbolFlags::ALWAYS_INLINE);
+        if !(is_always_inlined && (function.flags.contains(SymbolFlags::INLINE_ONLY) || function.forwards_arguments()))
+        {
+            self.sink.function(self.types.shared(), &function);
+        }
+        if is_always_inlined {
+            self.global_mut(id).definition = Definition::Inlinable(Arc::new(function));
+        }
+    }
+
+    fn inlinable_among(&self, references: &[GlobalId]) -> Vec<Arc<Function>> {
+        let body = |&id: &GlobalId| match &self.global(id).definition {
+            Definition::Inlinable(body) => Some(body.clone()),
+            _ => None,
+        };
+        let mut bodies: Vec<_> = references.iter().filter_map(body).collect();
+        bodies.sort_by_key(|body| body.symbol);
+        bodies.dedup_by_key(|body| body.symbol);
+        bodies
     }
 
     /// Settles the symbols at the end of the unit. Returns `None` if there have been errors.
@@ -360,7 +385,7 @@ impl Parser<'_> {
             let (image, end) = match std::mem::replace(&mut global.definition, Definition::None) {
                 Definition::Data(image, end) => (*image, end),
                 Definition::Tentative => Default::default(),
-                Definition::None | Definition::Held(_) => continue,
+                Definition::None | Definition::Held(_) | Definition::Inlinable(_) => continue,
             };
             let relocs = image.addresses.into_iter().filter_map(|(offset, (value, size))| {
                 Some(DataReloc {

@@ -86,6 +86,8 @@ pub(super) enum Definition {
     Data(Box<Image>, u64),
     /// A function that is not known to be needed yet.
     Held(Box<Held>),
+    /// An `always_inline` function that has been delivered. Its callers take the body along.
+    Inlinable(std::sync::Arc<crate::tree::Function>),
 }
 
 impl Global {
@@ -253,7 +255,8 @@ impl Parser<'_> {
     /// Notes that the code being parsed needs a global.
     #[inline]
     pub(super) fn reference(&mut self, id: GlobalId) -> SymbolId {
-        if !self.global(id).state.contains(State::NEEDED) {
+        if !self.global(id).state.contains(State::NEEDED) || self.global(id).flags.contains(SymbolFlags::ALWAYS_INLINE)
+        {
             self.references.push(id);
         }
         self.symbol(id)

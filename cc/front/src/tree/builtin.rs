@@ -14,6 +14,10 @@ pub enum Builtin {
     VaArg,
     /// `(to, from)`.
     VaCopy,
+    /// As an argument: the variable arguments of the function, which is always inlined.
+    VaArgPack,
+    /// The number of those arguments.
+    VaArgPackLen,
     /// `(value, expected)`: the value, a `long`. `expected` is a constant.
     Expect,
     Unreachable,

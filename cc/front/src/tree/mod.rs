@@ -88,6 +88,8 @@ pub struct Function {
     pub asms: Vec<Asm>,
     /// The static locals, for debug information.
     pub statics: Vec<StaticLocal>,
+    /// The bodies of the `always_inline` functions that this one names, sorted by symbol.
+    pub inlinable: Vec<std::sync::Arc<Function>>,
     pub(crate) expr_lists: Vec<ExprId>,
     pub(crate) stmt_lists: Vec<StmtId>,
     pub(crate) cases: Vec<Case>,
@@ -281,6 +283,7 @@ impl Function {
             switches: Vec::new(),
             asms: Vec::new(),
             statics: Vec::new(),
+            inlinable: Vec::new(),
             expr_lists: Vec::new(),
             stmt_lists: Vec::new(),
             cases: Vec::new(),
@@ -301,11 +304,21 @@ impl Function {
         self.switches.clear();
         self.asms.clear();
         self.statics.clear();
+        self.inlinable.clear();
         self.expr_lists.clear();
         self.stmt_lists.clear();
         self.cases.clear();
         self.init_items.clear();
         self.wide_constants.clear();
+    }
+
+    pub fn uses(&self, builtin: Builtin) -> bool {
+        self.exprs.iter().any(|expr| matches!(expr.kind, ExprKind::Builtin(used, _) if used == builtin))
+    }
+
+    /// Whether the body makes sense only once it is inlined.
+    pub fn forwards_arguments(&self) -> bool {
+        self.uses(Builtin::VaArgPack) || self.uses(Builtin::VaArgPackLen)
     }
 
     /// A measure of the work that compiling the function takes, for sizing batches.

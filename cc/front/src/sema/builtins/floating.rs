@@ -80,8 +80,10 @@ impl Parser<'_> {
         let Some(text) = self.c_string(tag).and_then(|bytes| std::str::from_utf8(bytes).ok()) else {
             return self.bad_argument(call, 0, tag, "a string literal");
         };
-        let (digits, radix) =
-            text.strip_prefix("0x").map_or((text, if text.starts_with('0') { 8 } else { 10 }), |digits| (digits, 16));
+        let (digits, radix) = text
+            .strip_prefix("0x")
+            .or(text.strip_prefix("0X"))
+            .map_or((text, if text.starts_with('0') { 8 } else { 10 }), |digits| (digits, 16));
         let payload = u128::from_str_radix(digits, radix).ok().filter(|&payload| payload != 0);
         Some(self.constant(float::nan(self.format_of(ty), is_quiet, payload) as i128, ty, call.loc))
     }

@@ -47,7 +47,7 @@ enum Special {
     // These take values.
     VaEnd,
     VaCopy,
-    VaArgPack,
+    VaArgPack(Builtin),
     Expect,
     Identity,
     AssumeAligned,
@@ -83,7 +83,8 @@ fn special(name: &str) -> Option<Special> {
         "va_start" | "c23_va_start" => VaStart,
         "va_end" => VaEnd,
         "va_copy" => VaCopy,
-        "va_arg_pack" | "va_arg_pack_len" => VaArgPack,
+        "va_arg_pack" => VaArgPack(Builtin::VaArgPack),
+        "va_arg_pack_len" => VaArgPack(Builtin::VaArgPackLen),
         "offsetof" => Offsetof,
         "types_compatible_p" => TypesCompatible,
         "choose_expr" => ChooseExpr,
@@ -192,9 +193,9 @@ impl Parser<'_> {
                 let lists = [self.va_list_address(to, call)?, self.va_list_address(from, call)?];
                 Some(self.builtin_node(Builtin::VaCopy, &lists, Type::VOID, loc))
             }
-            Special::VaArgPack => {
+            Special::VaArgPack(builtin) => {
                 self.body.forwards_arguments = Some(loc);
-                Some(self.int(0, loc))
+                Some(self.builtin_node(builtin, &[], Type::INT, loc))
             }
             Special::Expect => {
                 self.check_count(call, 2, 3)?;

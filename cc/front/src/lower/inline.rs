@@ -1,0 +1,78 @@
+//! The calls of `always_inline` functions that cannot wait for the optimiser: at `-O0`, and those
+//! of functions that have no other definition or use `__builtin_va_arg_pack`.
+//!
+//! The callee's tree is lowered in place, with tables of its own. Its code takes the call's location.
+
+use rcc_ir::{self as ir, Block, Inst, Value};
+
+use super::{Lower, Tables};
+use crate::tree::{Builtin, ExprId, ExprKind, Function, SymbolFlags, SymbolId};
+use crate::types::{Type, TypeFlags};
+
+/// The call whose callee is being lowered.
+pub(super) struct InlinedCall {
+    /// Where `return` goes, and the object that it stores the result in.
+    pub end: Block,
+    pub result: Option<Value>,
+    /// The variable arguments.
+    pub rest: Vec<(Value, Type)>,
+}
+
+impl<'a> Lower<'a> {
+    /// The body to put in place of a call of `symbol`, if there is one.
+    pub(super) fn body_to_inline(&self, symbol: SymbolId) -> Option<&'a Function> {
+        let bodies = &self.tree.inlinable;
+        let body = &*bodies[bodies.binary_search_by_key(&symbol, |body| body.symbol).ok()?];
+        let has_no_code_of_its_own = body.flags.contains(SymbolFlags::INLINE_ONLY) || body.forwards_arguments();
+        // Otherwise the optimiser inlines it, or a debugger should be able to step into it.
+        let must = has_no_code_of_its_own || !(self.options.optimize || self.options.debug);
+        let has_label_symbols = body.labels.iter().any(|label| label.symbol.is_some());
+        (must && !has_label_symbols && !body.uses(Builtin::VaStart)).then_some(body)
+    }
+
+    /// Whether the arguments are what the parameters expect, which they need not be without a prototype.
+    pub(super) fn arguments_fit(&self, body: &Function, args: &[(Value, Type)]) -> bool {
+        let shape = |ty: Type| (self.scalar(ty), self.types.size(ty));
+        let count_fits = args.len() == body.params.len()
+            || (args.len() > body.params.len() && self.types.info(body.ty).has(TypeFlags::VARIADIC));
+        count_fits && body.params.iter().zip(args).all(|(&param, arg)| shape(body[param].ty) == shape(arg.1))
+    }
+
+    pub(super) fn inline(&mut self, body: &'a Function, args: &[(Value, Type)], ty: Type) -> Value {
+        let (named, rest) = args.split_at(body.params.len());
+        let copy =
+            |&(value, ty): &(Value, Type)| (if self.scalar(ty).is_none() { self.spill(value, ty) } else { value }, ty);
+        let rest = rest.iter().map(copy).collect();
+        let (end, result) = (self.block(), (self.scalar(ty) != Some(ir::Type::Void)).then(|| self.temporary(ty)));
+        let saved_stack = body.uses(Builtin::Alloca).then(|| self.b.push(Inst::StackSave, ir::Type::Ptr));
+
+        let mut tables = Tables::default();
+        tables.reset(body);
+        let caller = (
+            std::mem::replace(&mut self.tree, body),
+            std::mem::replace(self.tables, tables),
+            self.guard.take(),
+            self.inlined.replace(InlinedCall { end, result, rest }),
+        );
+        for (&param, &(value, _)) in body.params.iter().zip(named) {
+            let place = self.local_place(param, body[param].ty);
+            self.write_plainly(&place, value);
+        }
+        self.stmt(body.body);
+        self.b.start_block(end);
+        (self.tree, *self.tables, self.guard, self.inlined) = caller;
+
+        saved_stack.map(|saved| self.b.push(Inst::StackRestore(saved), ir::Type::Void));
+        match result {
+            Some(result) => self.read(&super::place::Place::raw(result, ty)),
+            None => self.no_value(),
+        }
+    }
+
+    /// The arguments that `arg` stands for, if it is `__builtin_va_arg_pack()`.
+    #[inline]
+    pub(super) fn forwarded(&self, arg: ExprId) -> Option<&[(Value, Type)]> {
+        let is_pack = matches!(self.tree[arg].kind, ExprKind::Builtin(Builtin::VaArgPack, _));
+        self.inlined.as_ref().filter(|_| is_pack).map(|call| &call.rest[..])
+    }
+}
