@@ -1,5 +1,7 @@
 //! Where the values of an initialiser go: for a static object, into its image; for a local, into a list of stores.
 
+use std::collections::BTreeSet;
+
 use hashbrown::HashMap;
 
 use super::Parser;
@@ -38,6 +40,8 @@ pub(super) struct Contents {
     /// Whether some store may overlap an earlier one.
     overlaps: bool,
     is_constexpr: bool,
+    /// The offsets of the first so many stores, kept only once they come out of order.
+    store_offsets: (BTreeSet<u64>, usize),
     /// The member that each union, known by its offset and record, holds, if that is not the first.
     union_members: HashMap<(u64, usize), u64>,
 }
@@ -49,7 +53,7 @@ enum Sink {
 
 impl Contents {
     fn new(sink: Sink, is_constexpr: bool) -> Contents {
-        Contents { sink, end: 0, overlaps: false, is_constexpr, union_members: HashMap::new() }
+        Contents { sink, end: 0, overlaps: false, is_constexpr, store_offsets: Default::default(), union_members: HashMap::new() }
     }
 
     pub fn of_static(is_constexpr: bool) -> Contents {
@@ -218,6 +222,7 @@ impl Parser<'_> {
                 if (before + 1).saturating_mul(part.len() as u64) + stores.len() as u64 > MAX_STORES.into() {
                     return self.over_limit("the number of stores in an initializer", MAX_STORES);
                 }
+                contents.store_offsets.1 = 0;
                 // Each value is computed once, however often it is stored.
                 for store in &mut part {
                     if self.has_effects(store.value) {

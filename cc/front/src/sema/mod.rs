@@ -157,6 +157,8 @@ struct Parser<'a> {
     stack: Stack,
     /// The operators in the current statement so far.
     operators: u32,
+    /// The first token of the latest expression statement.
+    statement_start: Loc,
 
     // Names.
     slots: Vec<Slot>,
@@ -236,6 +238,7 @@ impl<'a> Parser<'a> {
             nesting: 0,
             stack: Stack::here(),
             operators: 0,
+            statement_start: Loc::NONE,
             slots: Vec::new(),
             bindings: Vec::new(),
             scope_start: 0,

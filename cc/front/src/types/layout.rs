@@ -64,11 +64,15 @@ pub(crate) fn lay_out(
                 start = round(start, align);
             }
             Some(width) => {
+ let before = start;
                 if member.align != 0 {
                     start = round(start, limit(member.align.into()));
                 }
                 let unit = u128::from(natural) * 8;
-                if !packed
+                // GCC treats one that happens to be an aligned integer as an ordinary member.
+                if width >= 8 && width.is_power_of_two() && before % u128::from(width) == 0 && !packed {
+                    align = align.max(limit(u64::from(width) / 8));
+                } else if !packed
                     && options.max_align.is_none()
                     && (start % unit + u128::from(width)).div_ceil(unit) > type_bits / unit
                 {
@@ -92,6 +96,7 @@ pub(crate) fn lay_out(
             align: align as u32,
             bit_field: member.width.map(|width| BitField { shift: (start % 8) as u8, width, unit_size: 0 }),
             is_deprecated: member.is_deprecated,
+            base: None,
         });
     }
     let size = u64::try_from(end.div_ceil(8).next_multiple_of(record_align.into())).unwrap_or(u64::MAX);
@@ -115,6 +120,7 @@ pub(crate) fn lay_out(
             .last()
             .is_some_and(|last| types.kind(last.ty) == Kind::Array && types.info(last.ty).has(TypeFlags::UNBOUNDED)),
         is_transparent: options.is_transparent,
+        variable_size: None,
     }
 }
 

@@ -273,6 +273,8 @@ pub struct RecordBody {
     pub(crate) has_const_member: bool,
     pub(crate) has_flexible_array: bool,
     pub(crate) is_transparent: bool,
+    /// If a member is a VLA, the hidden local that holds the size; `size` is then 0.
+    pub variable_size: Option<LocalId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -290,6 +292,8 @@ pub struct Field {
     pub align: u32,
     pub bit_field: Option<BitField>,
     pub(crate) is_deprecated: bool,
+    /// In a record of variable size, the hidden local that holds what `offset` counts from.
+    pub base: Option<LocalId>,
 }
 
 /// A bit-field is bits `shift..shift + width` of the little-endian integer in the `unit_size` bytes at its offset.
@@ -432,6 +436,13 @@ impl Types {
     /// The typedef by which this type was written.
     pub fn as_typedef(&self, ty: Type) -> Option<&Typedef> {
         self.info(ty).typedef.checked_sub(1).map(|index| &self.typedefs.as_slice()[index as usize])
+    }
+
+    /// Whether this is a VLA, or a struct or union that holds one.
+    #[inline]
+    pub fn has_variable_size(&self, ty: Type) -> bool {
+        let kind = self.kind(ty);
+        kind == Kind::Vla || kind.is_record() && self.body(ty).is_some_and(|body| body.variable_size.is_some())
     }
 
     /// The hidden local that holds the size of a VLA in bytes. A `[*]` in a prototype has none.

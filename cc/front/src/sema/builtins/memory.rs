@@ -88,7 +88,7 @@ impl Parser<'_> {
         let (loc, ty) = (self.tok.loc, self.type_name().unqualified());
         let address = self.va_list_address(list, call)?;
         let passed = match self.types.kind(ty) {
-            kind if !self.types.is_complete(ty) || kind >= Kind::Array => {
+            kind if !self.types.is_complete(ty) || kind >= Kind::Array || self.types.has_variable_size(ty) => {
                 self.report(&BAD_VA_TYPE, loc).arg(self.show(ty)).unless(kind == Kind::Error);
                 return None;
             }

@@ -7,7 +7,7 @@ use crate::name::Name;
 use crate::sema::Parser;
 use crate::sema::operand::Operand;
 use crate::source::Loc;
-use crate::tree::{ExprId, ExprKind, LocalFlags};
+use crate::tree::{ExprId, ExprKind, Local, LocalFlags, LocalId};
 use crate::types::{FieldId, Kind, Type};
 
 messages! {
@@ -54,7 +54,10 @@ impl Parser<'_> {
         if field.is_deprecated {
             self.warn_deprecated(field.name.unwrap_or_default(), Default::default(), loc, field.loc);
         }
-        if through_pointer {
+        if let Some(base) = field.base {
+            let pointer = self.variable_base(e, through_pointer, base, loc);
+            self.node(ExprKind::Arrow(pointer.id(), id), ty, loc).with(Operand::LVALUE | flags)
+        } else if through_pointer {
             self.node(ExprKind::Arrow(e.id(), id), ty, loc).with(Operand::LVALUE | flags)
         } else {
             self.node(ExprKind::Member(e.id(), id), ty, loc)
@@ -286,10 +289,22 @@ impl Parser<'_> {
 
     /// The size of a complete type, as a value.
     pub(in crate::sema) fn size_of(&mut self, ty: Type, loc: Loc) -> Operand {
-        let size = (self.types.kind(ty) == Kind::Vla).then(|| self.types.vla_size(ty)).flatten();
-        match size.filter(|local| local.index() < self.f.locals.len()) {
-            Some(local) => self.local_place(local, loc),
+        let size = match self.types.kind(ty) {
+            Kind::Vla => self.types.vla_size(ty),
+            Kind::Struct | Kind::Union => self.types.body(ty).and_then(|body| body.variable_size),
+            _ => None,
+        };
+        match size {
+            Some(local) => self.size_in(local, loc),
             None => self.constant(self.types.size(ty).into(), Type::SIZE, loc),
+        }
+    }
+
+    /// The value of a hidden local that a type refers to. A type from another function's prototype has lost its own.
+    pub(in crate::sema) fn size_in(&mut self, local: LocalId, loc: Loc) -> Operand {
+        match self.f.locals.get(local.index()) {
+            Some(Local { name: None, ty: Type::SIZE, .. }) => self.local_place(local, loc),
+            _ => self.constant(0, Type::SIZE, loc),
         }
     }
 

@@ -116,7 +116,7 @@ impl Parser<'_> {
             Purpose::Initialize => format!("initializing {to} with {from}"),
             Purpose::Return => format!("returning {from} from a function that returns {to}"),
             Purpose::Argument(index, callee) => {
-                format!("passing {from} to parameter {} of {}, of type {to},", index + 1, self.callee_name(callee))
+                format!("passing {from} for {to} in argument {} of {}", index + 1, self.callee_name(callee))
             }
         }
     }
@@ -162,6 +162,9 @@ impl Parser<'_> {
     pub(in crate::sema) fn assign(&mut self, place: Operand, value: Operand, loc: Loc) -> Operand {
         if !self.check_modifiable(place, "=", loc) {
             return self.invalid(loc);
+        }
+        if self.types.has_variable_size(place.ty) && self.types.compatible_unqualified(place.ty, value.ty) {
+            return self.copy_variable_record(place, value, loc);
         }
         let value = self.coerce(value, place.ty, Purpose::Assign);
         self.store(place, value, loc).inherit(place, Operand::BIT_FIELD)

@@ -45,6 +45,10 @@ impl Parser<'_> {
                 self.report(&INCOMPLETE_VALUE, self.span(e)).arg(self.show(e.ty));
                 return self.invalid(self.expr(e).loc);
             }
+            Kind::Struct | Kind::Union if self.types.has_variable_size(e.ty) => {
+                self.unsupported(self.span(e), "using a struct or union of variable size as a value is");
+                return self.invalid(self.expr(e).loc);
+            }
             kind if kind.is_scalar()
                 && e.has(Operand::LVALUE)
                 && let Some(constant) = self.read_constant(e) =>

@@ -170,7 +170,8 @@ impl Parser<'_> {
         match self.expr(e).kind {
             ExprKind::Assign { .. } | ExprKind::Modify { .. } => {}
             ExprKind::Call { callee, .. } => {
-                if matches!(self.f[callee].kind, ExprKind::Global(symbol, _) if self.global_of(symbol).attrs.has(Attr::WARN_UNUSED_RESULT | Attr::NODISCARD))
+                if let ExprKind::Global(symbol, _) = self.f[callee].kind
+                    && self.global_of(symbol).attrs.has(Attr::WARN_UNUSED_RESULT)
                 {
                     self.report(&UNUSED_RESULT, self.span(e))
                         .arg(self.callee_name(callee))
@@ -283,7 +284,7 @@ impl Parser<'_> {
             return;
         }
         let is_equality = matches!(op, CompareOp::Eq | CompareOp::Ne);
-        let is_string = |e: Operand| matches!(self.expr(e).kind, ExprKind::Address(place) if self.string_bytes(self.operand(place)).is_some());
+        let is_string = |e: Operand| self.kind(e) == Kind::Pointer && self.c_string(e).is_some();
         if (is_string(left) && !right.is_constant() || is_string(right) && !left.is_constant()) && !loc.is_in_macro() {
             self.report(&STRING_COMPARISON, loc).hint("use 'strcmp' to compare the text");
         }

@@ -48,8 +48,6 @@ bitflags! {
         const WEAKREF = 1 << 19;
         const IFUNC = 1 << 20;
         const UNAVAILABLE = 1 << 21;
-        /// `[[nodiscard]]`, which, unlike `warn_unused_result`, a cast to `void` satisfies.
-        const NODISCARD = 1 << 22;
         // These have a number as their value.
         const ALIGNED = 1 << 23;
         const ALIGNAS = 1 << 24;
@@ -265,7 +263,7 @@ pub(in crate::sema) fn standard_attribute(name: &[u8]) -> Option<(Attr, u32)> {
         b"deprecated" => (Attr::DEPRECATED, 201904),
         b"fallthrough" => (Attr::FALLTHROUGH, 201910),
         b"maybe_unused" => (Attr::UNUSED, 202106),
-        b"nodiscard" => (Attr::NODISCARD, 202003),
+        b"nodiscard" => (Attr::WARN_UNUSED_RESULT, 202003),
         b"noreturn" | b"_Noreturn" => (Attr::NORETURN, 202202),
         b"reproducible" | b"unsequenced" => (Attr::empty(), 202207),
         _ => return None,
@@ -430,7 +428,7 @@ impl Parser<'_> {
             | Attr::WEAKREF
             | Attr::IFUNC
             | Attr::UNAVAILABLE
-            | Attr::NODISCARD => {
+            | Attr::WARN_UNUSED_RESULT => {
                 let text = self.string_text();
                 if attr == Attr::VISIBILITY && !matches!(&*text, "default" | "hidden" | "protected" | "internal") {
                     return Err("\"default\", \"hidden\", \"protected\" or \"internal\"");

@@ -331,7 +331,7 @@ impl Parser<'_> {
 
     fn declare_static_local(&mut self, specs: &Specifiers, name: Name, mut d: Declarator, value: Option<Operand>) {
         self.check_redeclaration(name, d.loc);
-        if self.types.kind(d.ty) == Kind::Vla {
+        if self.types.has_variable_size(d.ty) {
             self.report(&VARIABLE_SIZE, d.loc).arg(self.text(name)).arg("static storage");
             d.ty = Type::ERROR;
         }
@@ -356,7 +356,7 @@ impl Parser<'_> {
         let align = &mut self.f.locals[local.index()].align;
         *align = self.attr_values.alignment(d.attrs).max(*align);
         let binding = self.bind(Binding::new(name, Meaning::Local(local), d.ty, d.loc, d.attrs));
-        if self.types.kind(d.ty) == Kind::Vla {
+        if self.types.has_variable_size(d.ty) {
             self.allocate_vla(local, d.loc);
         } else if let Some(value) = value {
             let (place, value) = (self.local_place(local, d.loc), self.coerce(value, d.ty, Purpose::Initialize));
@@ -373,6 +373,10 @@ impl Parser<'_> {
     }
 
     fn allocate_vla(&mut self, local: LocalId, loc: Loc) {
+        if self.types.kind(self.f[local].ty).is_record() {
+            let size = self.types.body(self.f[local].ty).and_then(|body| body.variable_size);
+            self.f.locals[local.index()].ty = self.types.vla_of(Type::CHAR, size);
+        }
         let saved = self.add_local(None, Type::VOID_POINTER, loc);
         self.start_guard(GuardAction::RestoreStack(saved), loc);
         let size = self.size_of(self.f[local].ty, loc);
@@ -387,7 +391,7 @@ impl Parser<'_> {
             let call = self.call(memset, first, loc);
             self.emit(StmtKind::Expr(call.id()), loc);
         }
-        self.reject_initializer("a variable-length array");
+        self.reject_initializer("an object of variable size");
     }
 
     fn add_cleanup(&mut self, local: LocalId, function: GlobalId, loc: Loc) {

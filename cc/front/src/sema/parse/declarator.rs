@@ -506,7 +506,7 @@ impl Parser<'_> {
             if count == 0 {
                 self.extension(loc, "arrays of size zero");
             }
-            if kind != Kind::Vla {
+            if !self.types.has_variable_size(element) {
                 return self.types.array_of(element, Some(count as u64));
             }
         }
@@ -518,10 +518,7 @@ impl Parser<'_> {
         self.report(&VLA, self.span(e));
         let (count, element_size) = (self.convert(e, Type::SIZE), self.size_of(element, loc));
         let bytes = self.arithmetic(BinaryOp::Mul, count, element_size, loc);
-        let local = self.add_local(None, Type::SIZE, loc);
-        let place = self.local_place(local, loc);
-        let store = self.store(place, bytes, loc);
-        self.pending.push(store.id());
+        let local = self.hidden_size(bytes, loc);
         self.types.vla_of(element, Some(local))
     }
 }

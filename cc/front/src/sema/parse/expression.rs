@@ -343,8 +343,8 @@ impl Parser<'_> {
             self.pending.truncate(mark);
             return self.invalid(loc);
         }
-        if operator == Tk::Sizeof && self.types.kind(ty) == Kind::Vla {
-            if let Some(e) = operand {
+        if operator == Tk::Sizeof && self.types.has_variable_size(ty) {
+            if let Some(e) = operand.filter(|&e| self.kind(e) == Kind::Vla) {
                 let address = self.value(e);
                 self.pending.push(address.id());
             }

@@ -97,7 +97,10 @@ impl Parser<'_> {
     pub(super) fn compound_literal(&mut self, name: Specifiers, mark: usize, loc: Loc) -> Operand {
         self.since(Standard::C99, loc, "a compound literal");
         let (kind, mut ty) = (self.types.kind(name.ty), name.ty);
-        if matches!(kind, Kind::Vla | Kind::Function) || !self.types.is_complete(ty) && kind != Kind::Array {
+        if kind == Kind::Function
+            || self.types.has_variable_size(ty)
+            || !self.types.is_complete(ty) && kind != Kind::Array
+        {
             self.report(&BAD_LITERAL, loc).arg(self.show(ty));
             ty = Type::ERROR;
         }

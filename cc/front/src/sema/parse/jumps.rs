@@ -205,7 +205,7 @@ impl Parser<'_> {
         self.check_jump(Site { loc, ..switch.site }, label);
         match range {
             Some(Some((low, high)))
-                if low > high && low.signum() * high.signum() >= -i128::from(self.types.is_signed(switch.promoted)) =>
+                if self.case_order(low, switch.promoted) > self.case_order(high, switch.promoted) =>
             {
                 self.report(&EMPTY_RANGE, value_loc);
             }
@@ -218,6 +218,11 @@ impl Parser<'_> {
                 self.body.switch = Some(OpenSwitch { default: Some(label), ..switch });
             }
         }
+    }
+
+    /// A key that orders the values of a type: flipping the top bit puts signed values in unsigned order.
+    fn case_order(&self, value: i128, ty: Type) -> u128 {
+        value as u128 ^ (u128::from(self.types.is_signed(ty)) << 127)
     }
 
     /// A case's constant, converted to the type of the switch.
@@ -249,8 +254,7 @@ impl Parser<'_> {
         let body = self.secondary_block();
         let default = std::mem::replace(&mut self.body.switch, outer).and_then(|switch| switch.default);
 
-        // Flipping the top bit puts signed values in unsigned order.
-        let bias = u128::from(self.types.is_signed(value.ty)) << 127;
+        let bias = self.case_order(0, value.ty);
         self.body.cases[first..].sort_by_key(|case| case.low as u128 ^ bias);
         for pair in
             self.body.cases[first..].windows(2).filter(|pair| pair[0].high as u128 ^ bias >= pair[1].low as u128 ^ bias)

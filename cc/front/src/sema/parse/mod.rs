@@ -13,3 +13,4 @@ pub(super) mod primary;
 pub(super) mod specifiers;
 pub(super) mod statement;
 pub(super) mod tags;
+pub(super) mod variable_record;

@@ -26,7 +26,7 @@ impl Parser<'_> {
     pub(super) fn identifier_expression(&mut self) -> Operand {
         let Some(index) = self.lookup(self.tok.name()) else { return self.undeclared_identifier() };
         let loc = self.bump();
-        let usage = if self.at(Tk::Assign) && !self.after_star(index) { Usage::ASSIGNED } else { Usage::READ };
+        let usage = if self.at(Tk::Assign) && loc == self.statement_start { Usage::ASSIGNED } else { Usage::READ };
         let binding = &mut self.bindings[index];
         binding.usage |= usage;
         match binding.meaning {
@@ -36,13 +36,6 @@ impl Parser<'_> {
             }
             _ => self.other_identifier(index, loc),
         }
-    }
-
-    /// Whether the identifier before the current token may be the operand of `*`, as in `*p = 0` or `*(T *)p = 0`.
-    fn after_star(&self, binding: usize) -> bool {
-        let before = self.next.checked_sub(3).and_then(|index| self.tokens.get(index));
-        let ends_statement = |kind| matches!(kind, Tk::Semi | Tk::LBrace | Tk::RBrace | Tk::Else | Tk::Colon);
-        !before.is_some_and(|token| ends_statement(token.kind)) || self.bindings[binding].usage.contains(Usage::READ)
     }
 
     fn other_identifier(&mut self, index: usize, loc: Loc) -> Operand {

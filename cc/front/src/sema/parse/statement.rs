@@ -12,6 +12,7 @@ use crate::sema::Parser;
 use crate::sema::check::assign::Purpose;
 use crate::sema::cursor::MAX_CHAIN;
 use crate::sema::operand::Operand;
+use crate::sema::scope::{Binding, Meaning};
 use crate::source::Loc;
 use crate::token::Tk;
 use crate::tree::{ExprKind, Guard, GuardAction, GuardId, List, MaybeExpr, ScopeId, Stmt, StmtId, StmtKind};
@@ -19,6 +20,7 @@ use crate::types::{Kind, Type};
 
 messages! {
     Error OUTSIDE_FUNCTION = "a statement expression is allowed only inside a function";
+    Error NOT_AUTOMATIC = "a 'for' loop can declare only automatic variables, and '{}' is not one";
     Error STRAY_ELSE = "'else' without an 'if' before it";
     Error DECLARATION_AS_BODY = "a declaration cannot be the body of a statement; put it in braces";
     Error RETURN_MISMATCH_C23 = "{}";
@@ -236,6 +238,7 @@ impl Parser<'_> {
                 self.bump();
             }
             _ => {
+                self.statement_start = loc;
                 let e = self.expression();
                 self.semicolon("after an expression");
                 return Some(e);
@@ -373,7 +376,14 @@ impl Parser<'_> {
         self.expect(Tk::LParen);
         if self.at_declaration(&mut attrs) {
             self.since(Standard::C99, self.tok.loc, "a declaration in a 'for' loop");
+            let first = self.bindings.len();
             self.block_declaration(attrs);
+            let is_automatic = |binding: &&Binding| matches!(binding.meaning, Meaning::Local(_) | Meaning::Undeclared);
+            if let Some(binding) =
+                self.bindings[first..].iter().find(|binding| !is_automatic(binding) && !self.is_c23())
+            {
+                self.report(&NOT_AUTOMATIC, binding.loc).arg(self.text(binding.name));
+            }
         } else if !self.eat(Tk::Semi) {
             let (start, e) = (self.tok.loc, self.expression());
             self.emit_expression(e, start);

@@ -138,7 +138,12 @@ impl Parser<'_> {
             max_align: self.pragmas.pack,
         };
         let mut fields = Vec::new();
-        let mut body = lay_out(&self.types, &self.members[first..], options, &mut fields);
+        let mut body = if self.members[first..].iter().any(|member| self.types.has_variable_size(member.ty)) {
+            let members = self.members.split_off(first);
+            self.lay_out_variable(&members, options, &mut fields, loc)
+        } else {
+            lay_out(&self.types, &self.members[first..], options, &mut fields)
+        };
         self.members.truncate(first);
         if body.size > MAX_OBJECT_SIZE {
             self.report(&TOO_LARGE, loc).arg(self.show(ty));
@@ -237,10 +242,8 @@ impl Parser<'_> {
                 member.ty = Type::ERROR;
             }
         } else if info.kind == Kind::Vla && self.in_function() {
-            self.unsupported(member.loc, "a variable-length array in a struct or union is");
-            member.ty = Type::ERROR;
-        } else if info.kind == Kind::Function
-            || info.kind == Kind::Vla
+            self.extension(member.loc, "a member of variable size");
+        } else if matches!(info.kind, Kind::Function | Kind::Vla)
             || !self.types.is_complete(member.ty) && info.kind != Kind::Array
         {
             let what = match info.kind {
@@ -324,7 +327,7 @@ impl Parser<'_> {
         }
         let repeated = binding.map(|index| self.bindings[index].ty).filter(|&earlier| earlier != ty);
         let is_fixed = self.types.as_enum(ty).is_some_and(|decl| decl.is_fixed);
-        let (open, first_binding) = (self.bump(), self.bindings.len());
+        let open = self.bump();
         let enumerators = self.enumerator_list(is_fixed.then_some(ty), repeated.is_some());
         self.recover_to(Tk::RBrace);
         if enumerators.is_empty() {
@@ -348,12 +351,9 @@ impl Parser<'_> {
         let ty = self.types.complete_enum(ty, underlying, &enumerators, was_used);
         // Enumerators have type `int` if they can; C23 gives them all the enum's type if one cannot.
         let needs_more = self.is_c23() && enumerators.iter().any(|enumerator| i32::try_from(enumerator.1).is_err());
-        for binding in &mut self.bindings[first_binding..] {
-            if matches!(binding.meaning, Meaning::Enumerator(_))
-                && (binding.ty != Type::INT || needs_more)
-                && enumerators.iter().any(|own| own.0 == binding.name)
-            {
-                binding.ty = ty;
+        for &(name, _) in &enumerators {
+            if let Some(index) = self.lookup(name).filter(|&index| self.bindings[index].ty != Type::INT || needs_more) {
+                self.bindings[index].ty = ty;
             }
         }
         if let Some(index) = binding {
