@@ -53,7 +53,14 @@ enum Sink {
 
 impl Contents {
     fn new(sink: Sink, is_constexpr: bool) -> Contents {
-        Contents { sink, end: 0, overlaps: false, is_constexpr, store_offsets: Default::default(), union_members: HashMap::new() }
+        Contents {
+            sink,
+            end: 0,
+            overlaps: false,
+            is_constexpr,
+            store_offsets: Default::default(),
+            union_members: HashMap::new(),
+        }
     }
 
     pub fn of_static(is_constexpr: bool) -> Contents {
@@ -180,10 +187,15 @@ impl Parser<'_> {
         match &mut contents.sink {
             Sink::Image(image) => image.clear(target.offset, size),
             Sink::Stores(stores) => {
-                stores.retain(|store| {
-                    store.offset.wrapping_sub(target.offset) >= size
-                        || self.types.size(self.f[store.value].ty) > size && store.bit_field.is_none()
-                });
+                let (offsets, known) = &mut contents.store_offsets;
+                offsets.extend(stores.iter().skip(*known).map(|store| store.offset));
+                if offsets.range(target.offset..target.offset.saturating_add(size)).next().is_some() {
+                    // The store of a whole struct that starts here stays, to be partly overwritten.
+                    let is_larger =
+                        |store: &InitItem| store.bit_field.is_none() && self.types.size(self.f[store.value].ty) > size;
+                    stores.retain(|store| store.offset.wrapping_sub(target.offset) >= size || is_larger(store));
+                }
+                *known = stores.len();
                 contents.overlaps = true;
             }
         }

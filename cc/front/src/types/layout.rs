@@ -64,7 +64,7 @@ pub(crate) fn lay_out(
                 start = round(start, align);
             }
             Some(width) => {
- let before = start;
+                let before = start;
                 if member.align != 0 {
                     start = round(start, limit(member.align.into()));
                 }

@@ -33,7 +33,8 @@ const HEADERS: &[(&str, &str)] = &[
         scanf:iS. fscanf:ipS. sscanf:iSS. vscanf:iSV vfscanf:ipSV vsscanf:iSSV puts:iS putchar:ii putc:iip fputc:iip fputs:iSp \
         getchar:i getc:ip fgetc:ip fgets:ssip ungetc:iip fopen:pSS freopen:pSSp fclose:ip fflush:ip fread:zpzzp fwrite:zPzzp \
         fseek:ipli ftell:lp rewind:vp feof:ip ferror:ip perror:vS remove:iS rename:iSS tmpfile:p tmpnam:ss setbuf:vps \
-        setvbuf:ipsiz fdopen:piS popen:pSS printf_unlocked:iS. fputs_unlocked:iSp putchar_unlocked:ii \
+        setvbuf:ipsiz clearerr:vp gets:ss \
+        fdopen:piS popen:pSS printf_unlocked:iS. fputs_unlocked:iSp putchar_unlocked:ii \
         __printf_chk:iiS. __fprintf_chk:ipiS. __sprintf_chk:isizS. __snprintf_chk:iszizS. __vprintf_chk:iiSV \
         __vfprintf_chk:ipiSV __vsprintf_chk:isizSV __vsnprintf_chk:iszizSV",
     ),
@@ -41,13 +42,15 @@ const HEADERS: &[(&str, &str)] = &[
         "stdlib.h",
         "malloc:pz calloc:pzz realloc:ppz free:vp aligned_alloc:pzz posix_memalign:ipzz abort:! exit:!i _Exit:!i \
         quick_exit:!i atexit:ip abs:ii labs:ll llabs:LL atoi:iS atol:lS atoll:LS atof:dS strtol:lSei strtoul:zSei strtoll:LSei \
-        strtoull:ZSei strtod:dSe strtof:fSe strtold:DSe rand:i srand:vu getenv:sS system:iS qsort:vpzzp bsearch:pPPzzp",
+        strtoull:ZSei strtod:dSe strtof:fSe strtold:DSe rand:i srand:vu getenv:sS system:iS qsort:vpzzp bsearch:pPPzzp \
+        mblen:iSz mbtowc:ipSz wctomb:isi mbstowcs:zpSz wcstombs:zsPz",
     ),
     (
         "string.h",
         "memcpy:ppPz memmove:ppPz memset:ppiz memcmp:iPPz memchr:pPiz mempcpy:ppPz strlen:zS strnlen:zSz strcpy:ssS \
         strncpy:ssSz stpcpy:ssS stpncpy:ssSz strcat:ssS strncat:ssSz strcmp:iSS strncmp:iSSz strcoll:iSS strchr:sSi strrchr:sSi \
-        strstr:sSS strpbrk:sSS strspn:zSS strcspn:zSS strtok:ssS strdup:sS strndup:sSz strerror:si __memcpy_chk:ppPzz \
+        strstr:sSS strpbrk:sSS strspn:zSS strcspn:zSS strtok:ssS strdup:sS strndup:sSz strerror:si strxfrm:zsSz \
+        __memcpy_chk:ppPzz \
         __memmove_chk:ppPzz __mempcpy_chk:ppPzz __memset_chk:ppizz __strcpy_chk:ssSz __stpcpy_chk:ssSz __strncpy_chk:ssSzz \
         __stpncpy_chk:ssSzz __strcat_chk:ssSz __strncat_chk:ssSzz",
     ),
@@ -70,6 +73,8 @@ const HEADERS: &[(&str, &str)] = &[
         "cabs:TC cacos:CC cacosh:CC carg:TC casin:CC casinh:CC catan:CC catanh:CC ccos:CC ccosh:CC cexp:CC cimag:TC \
         clog:CC conj:CC cpow:CCC cproj:CC creal:TC csin:CC csinh:CC csqrt:CC ctan:CC ctanh:CC",
     ),
+    ("wchar.h", "wcslen:zP wcscpy:ppP wcscat:ppP wcscmp:iPP wcschr:pPi wmemcpy:ppPz wmemset:ppiz"),
+    ("locale.h", "setlocale:siS localeconv:p"),
     ("alloca.h", "alloca:pz"),
     ("inttypes.h", "imaxabs:ll"),
     ("time.h", "time:lp clock:l difftime:dll ctime:sP localtime:pP gmtime:pP asctime:sP mktime:lp strftime:zszSP"),

@@ -316,8 +316,12 @@ impl Parser<'_> {
             };
             if conflicts {
                 self.report(&CANNOT_COMBINE, loc).arg(self.cx.spelling(self.tok));
-                if !matches!(kind, Tk::Typedef | Tk::Extern | Tk::Static | Tk::Register | Tk::Auto | Tk::ThreadLocal | Tk::Constexpr) {
-words = Words { base: Some(Type::ERROR), ..Words::default() }; }
+                if !matches!(
+                    kind,
+                    Tk::Typedef | Tk::Extern | Tk::Static | Tk::Register | Tk::Auto | Tk::ThreadLocal | Tk::Constexpr
+                ) {
+                    words = Words { base: Some(Type::ERROR), ..Words::default() };
+                }
             }
             self.bump();
         }
