@@ -146,6 +146,7 @@ impl Dialect {
             short_enums: options.short_enums,
             ms_extensions: options.ms_extensions,
             math_errno: options.math_errno,
+            rounding_math: options.rounding_math,
             visibility: options.visibility,
             optimize,
             ..sema::Options::new(target)

@@ -74,7 +74,9 @@ impl Names {
 
     /// The spelling as text. Identifiers are always UTF-8, so only a literal can lose anything.
     pub fn text(&self, name: Name) -> Cow<'_, str> {
-        String::from_utf8_lossy(self.bytes(name))
+        let bytes = self.bytes(name);
+        // The strict conversion is much the faster on short ASCII.
+        std::str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
     }
 
     /// How many names there are so far.

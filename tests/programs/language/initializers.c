@@ -99,6 +99,8 @@ static void ranges(void) {
        v[0][1] == 5 && v[1][2] == 5 && !v[1][0] && !v[2][2]);
   BOTH(AS(const char *v[40] = {[0 ... 39] = "r"}), *v[0] == 'r' && *v[39] == 'r');
   BOTH(AS(struct pair v[2] = {[0].a = 1, [0 ... 1].b = 2}), v[0].a == 1 && v[0].b == 2 && !v[1].a);
+  BOTH(AS(struct bits v[2] = {[0].a = 1, [0 ... 1].c = -2}),
+       v[0].a == 1 && v[0].c == -2 && !v[1].a);
   int once[3] = {[0 ... 2] = next()};
   CHECK(calls == 1 && once[0] == 1 && once[2] == 1);
 }

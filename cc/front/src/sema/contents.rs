@@ -11,6 +11,7 @@ use super::globals::Definition;
 use super::operand::Operand;
 use crate::messages;
 use crate::source::Loc;
+use crate::token::Tk;
 use crate::tree::{ExprKind, InitItem, List, LocalId};
 use crate::types::{FieldId, Kind, Type, TypeFlags};
 
@@ -31,6 +32,13 @@ pub(super) struct Subobject {
     pub ty: Type,
     pub offset: u64,
     pub bit_field: Option<FieldId>,
+}
+
+/// What `[first ... last]` selects.
+#[derive(Clone, Copy)]
+pub(super) struct Range {
+    pub count: u64,
+    pub stride: u64,
 }
 
 pub(super) struct Contents {
@@ -211,42 +219,99 @@ impl Parser<'_> {
         }
     }
 
-    /// Copies the array element `last` to the `before` elements before it, for a range designator.
-    pub(super) fn repeat_subobject(&mut self, contents: &mut Contents, last: Subobject, before: u64) {
-        let size = self.types.size(last.ty);
-        let start = last.offset - before * size;
+    /// Copies `last`, which has just been initialised, to the other subobjects that its range designators select.
+    pub(super) fn repeat_subobject(&mut self, contents: &mut Contents, last: Subobject, ranges: &[Range]) {
+        let bits = last.bit_field.and_then(|id| self.types.field(id).bit_field);
+        let size = bits.map_or(self.types.size(last.ty), |bits| bits.unit_size.into());
         if size == 0 || self.halted.is_some() {
             return;
         }
+        let count = ranges.iter().fold(1u64, |count, range| count.saturating_mul(range.count));
+        let offsets = (1..count).rev().map(|mut index| {
+            ranges.iter().rev().fold(last.offset, |offset, range| {
+                let back = index % range.count * range.stride;
+                index /= range.count;
+                offset - back
+            })
+        });
         contents.overlaps = true;
-        match &mut contents.sink {
+        let stores = match &mut contents.sink {
+            Sink::Stores(stores) => stores,
             Sink::Image(image) => {
                 let part = image.extract(last.offset, size);
-                if part.addresses.is_empty() && part.bytes.iter().all(|&byte| byte == 0) {
-                    return image.clear(start, before * size);
-                }
-                (0..before).for_each(|index| image.paste(start + index * size, size, &part));
-            }
-            Sink::Stores(stores) => {
-                let mut part: Vec<InitItem> =
-                    stores.extract_if(.., |store| store.offset.wrapping_sub(last.offset) < size).collect();
-                stores.retain(|store| store.offset.wrapping_sub(start) >= before * size);
-                if (before + 1).saturating_mul(part.len() as u64) + stores.len() as u64 > MAX_STORES.into() {
-                    return self.over_limit("the number of stores in an initializer", MAX_STORES);
-                }
-                contents.store_offsets.1 = 0;
-                // Each value is computed once, however often it is stored.
-                for store in &mut part {
-                    if self.has_effects(store.value) {
-                        let saved = self.save(self.operand(store.value));
-                        store.value = self.load(saved).id();
+                let is_zero = part.addresses.is_empty() && part.bytes.iter().all(|&byte| byte == 0);
+                let end = if is_zero { image.extent() } else { u64::MAX };
+                for offset in offsets.take_while(|&offset| offset < end) {
+                    match bits {
+                        Some(bits) => image.write_bits(offset, bits, part.read_bits(0, bits) as i128),
+                        None => image.paste(offset, size, &part),
                     }
                 }
-                for back in (0..=before).rev().take_while(|_| !part.is_empty()) {
-                    stores.extend(part.iter().map(|store| InitItem { offset: store.offset - back * size, ..*store }));
-                }
+                return;
+            }
+        };
+        let is_part = |store: &&InitItem| store.offset.wrapping_sub(last.offset) < size;
+        let len = stores
+            .iter()
+            .rev()
+            .take_while(is_part)
+            .take(if self.types.kind(last.ty).is_scalar() { 1 } else { usize::MAX })
+            .count();
+        let start = stores.len() - len;
+        if count.saturating_mul(len.max(1) as u64).saturating_add(start as u64) > MAX_STORES.into() {
+            return self.over_limit("the number of stores in an initializer", MAX_STORES);
+        }
+        // Each value is computed once, however often it is stored.
+        for store in &mut stores[start..] {
+            if self.has_effects(store.value) {
+                let saved = self.save(self.operand(store.value));
+                store.value = self.load(saved).id();
             }
         }
+        let part = stores[start..].to_vec();
+        for offset in offsets {
+            if !self.types.kind(last.ty).is_scalar() {
+                self.clear_subobject(contents, Subobject { offset, ..last });
+            }
+            if let Sink::Stores(stores) = &mut contents.sink {
+                stores.extend(
+                    part.iter().map(|store| InitItem { offset: store.offset - last.offset + offset, ..*store }),
+                );
+            }
+        }
+    }
+
+    /// Reads small decimal numbers, each followed by a comma, straight into a static array of integers: the bulk of
+    /// generated tables and of `#embed`. `first` is the next element, and `room` how many are left. Returns the count.
+    pub(super) fn decimal_run(&mut self, contents: &mut Contents, first: Subobject, room: u64) -> u64 {
+        let info = self.types.info(first.ty);
+        let (Sink::Image(image), true) = (&mut contents.sink, info.kind.is_integer() && (8..=64).contains(&info.bits))
+        else {
+            return 0;
+        };
+        let (size, limit) = (self.types.size(first.ty), u64::MAX >> (64 - info.bits));
+        if first.offset != image.bytes.len() as u64
+            || first.offset != contents.end
+            || contents.is_constexpr
+            || info.kind == Kind::BitInt
+        {
+            return 0;
+        }
+        let mut count = 0;
+        while count < room
+            && self.at(Tk::Decimal)
+            && u64::from(self.tok.decimal()) <= limit
+            && self.peek().kind == Tk::Comma
+        {
+            let len = image.bytes.len() + size as usize;
+            image.bytes.extend_from_slice(&u64::from(self.tok.decimal()).to_le_bytes());
+            image.bytes.truncate(len);
+            self.bump();
+            self.bump();
+            count += 1;
+        }
+        contents.end += count * size;
+        count
     }
 
     /// The node that performs a local's stores.

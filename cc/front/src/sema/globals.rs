@@ -460,6 +460,7 @@ impl Parser<'_> {
             id
         });
         let is_first = earlier.is_none() || !self.global(id).state.contains(State::IMPLICIT);
+        // C89 allows it, so there only `-Wall` asks for the warning.
         if is_first && (self.cx.lang.standard >= Standard::C99 || self.warns(Warning::ReturnType)) {
             let report = self
                 .report(if self.is_c23() { &UNDECLARED_FUNCTION } else { &IMPLICIT_FUNCTION }, loc)

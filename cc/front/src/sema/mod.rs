@@ -103,6 +103,8 @@ pub struct Options {
     pub ms_extensions: bool,
     /// `-fmath-errno`, the default: `sqrt` of a negative number must set `errno`.
     pub math_errno: bool,
+    /// `-frounding-math`
+    pub rounding_math: bool,
     /// `-fvisibility=`
     pub visibility: Visibility,
     /// Whether the optimiser runs, and so can use the bodies of inline definitions and answer `__builtin_constant_p`.
@@ -121,6 +123,7 @@ impl Options {
             short_enums: false,
             ms_extensions: false,
             math_errno: true,
+            rounding_math: false,
             visibility: Visibility::Default,
             optimize: false,
             whole_unit: false,

@@ -14,6 +14,8 @@ use crate::tree::LocalId;
 
 pub(crate) struct TypeTable {
     shared: Arc<Types>,
+    /// The kind of each entry again: the question that the parser asks most, in a table that stays in the cache.
+    kinds: Vec<Kind>,
     /// By type index, the pointers to it and to its `const` version; `Type::BOOL` until they are made.
     pointers: Vec<[Type; 2]>,
     derived: HashMap<(Kind, Type, u64), Type>,
@@ -110,14 +112,20 @@ impl TypeTable {
         shared.infos.extend(&basic);
         let mut pointers = vec![[Type::BOOL; 2]; basic.len()];
         pointers[Type::VOID.index()][0] = Type::VOID_POINTER;
-        TypeTable { shared, pointers, derived: HashMap::new() }
+        TypeTable { shared, kinds: basic.map(|info| info.kind).into(), pointers, derived: HashMap::new() }
     }
 
     pub fn shared(&self) -> &Arc<Types> {
         &self.shared
     }
 
+    #[inline(always)]
+    pub fn kind(&self, ty: Type) -> Kind {
+        self.kinds[ty.index()]
+    }
+
     fn add(&mut self, info: TypeInfo) -> Type {
+        self.kinds.push(info.kind);
         self.pointers.push([Type::BOOL; 2]);
         Type::from_index(self.shared.infos.push(info))
     }
@@ -256,6 +264,7 @@ impl TypeTable {
             self.shared
                 .infos
                 .rewrite(|info| if is_stale(info) { TypeInfo { typedef: info.typedef, ..right } } else { *info });
+            self.kinds = self.shared.infos.as_slice().iter().map(|info| info.kind).collect();
         }
         complete
     }

@@ -197,6 +197,10 @@ impl Parser<'_> {
     }
 
     fn convert_other(&mut self, e: Operand, to: Type) -> Operand {
+        let kind = self.kind(e);
+        if kind == self.types.kind(to) && (kind < Kind::BitInt || kind == Kind::Pointer) {
+            return e.retyped(to);
+        }
         let (from, target) = (self.types.info(e.ty), self.types.info(to));
         let is_pointer = |kind| matches!(kind, Kind::Pointer | Kind::NullPtr);
         let conversion = match (from.kind, target.kind) {

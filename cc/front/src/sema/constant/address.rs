@@ -182,10 +182,8 @@ impl Parser<'_> {
         }
         let bits = match self.bit_field_of(e) {
             Some(field) => {
-                let top = image.read(offset, u64::from(field.unit_size).min(16)) >> field.shift
-                    << (128 - u32::from(field.width));
-                let spare = 128 - u32::from(field.width);
-                if info.is_signed() { (top as i128 >> spare) as u128 } else { top >> spare }
+                let (value, spare) = (image.read_bits(offset, field), 128 - u32::from(field.width));
+                if info.is_signed() { ((value << spare) as i128 >> spare) as u128 } else { value }
             }
             None => image.read(offset, size),
         };

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use rustc_apfloat::ieee::{Double, Quad, Single, X87DoubleExtended};
-use rustc_apfloat::{Float, FloatConvert, Round, Status};
+use rustc_apfloat::{Float, FloatConvert, Round, Status, StatusAnd};
 
 use crate::target::FloatFormat;
 use crate::tree::BinaryOp;
@@ -32,8 +32,10 @@ macro_rules! with_format {
     };
 }
 
-/// The result, and whether computing it raises an exception other than "inexact".
-pub fn binary(format: FloatFormat, op: BinaryOp, a: u128, b: u128) -> Option<(u128, bool)> {
+/// The bits of a result, and the exceptions that computing it raises.
+pub type Rounded = (u128, Status);
+
+pub fn binary(format: FloatFormat, op: BinaryOp, a: u128, b: u128) -> Option<Rounded> {
     with_format!(format, F => {
         let (a, b) = (F::from_bits(a), F::from_bits(b));
         let result = match op {
@@ -43,7 +45,7 @@ pub fn binary(format: FloatFormat, op: BinaryOp, a: u128, b: u128) -> Option<(u1
             BinaryOp::Div => a / b,
             _ => return None,
         };
-        Some((result.value.to_bits(), result.status.intersects(Status::INVALID_OP | Status::DIV_BY_ZERO | Status::OVERFLOW)))
+        Some(rounded(result))
     })
 }
 
@@ -51,12 +53,16 @@ pub fn compare(format: FloatFormat, a: u128, b: u128) -> Option<Ordering> {
     with_format!(format, F => F::from_bits(a).partial_cmp(&F::from_bits(b)))
 }
 
-pub fn convert(from: FloatFormat, to: FloatFormat, bits: u128) -> u128 {
-    with_format!(from, F => with_format!(to, T => FloatConvert::<T>::convert(F::from_bits(bits), &mut false).value.to_bits()))
+pub fn convert(from: FloatFormat, to: FloatFormat, bits: u128) -> Rounded {
+    with_format!(from, F => with_format!(to, T => rounded(FloatConvert::<T>::convert(F::from_bits(bits), &mut false))))
 }
 
-pub fn from_integer(format: FloatFormat, value: i128, is_signed: bool) -> u128 {
-    with_format!(format, F => if is_signed { F::from_i128(value) } else { F::from_u128(value as u128) }.value.to_bits())
+pub fn from_integer(format: FloatFormat, value: i128, is_signed: bool) -> Rounded {
+    with_format!(format, F => rounded(if is_signed { F::from_i128(value) } else { F::from_u128(value as u128) }))
+}
+
+fn rounded(result: StatusAnd<impl Float>) -> Rounded {
+    (result.value.to_bits(), result.status)
 }
 
 /// Rounds toward zero. A value out of range gives the nearest limit, as in GCC.

@@ -50,6 +50,17 @@ impl Image {
         }
     }
 
+    pub fn read_bits(&self, unit: u64, bits: BitField) -> u128 {
+        let (first, shift) = (unit + u64::from(bits.shift / 8), u32::from(bits.shift % 8));
+        let spill = self.read(first + 16, 1).checked_shl(128 - shift).unwrap_or(0);
+        (self.read(first, 16) >> shift | spill) & (u128::MAX >> (128 - u32::from(bits.width)))
+    }
+
+    /// The offset from which everything is zero.
+    pub fn extent(&self) -> u64 {
+        self.addresses.last_key_value().map_or(0, |(&last, _)| last + 1).max(self.bytes.len() as u64)
+    }
+
     /// The little-endian integer of up to 16 bytes at `offset`.
     pub fn read(&self, offset: u64, size: u64) -> u128 {
         self.slice(offset, size).iter().rev().fold(0, |value, &byte| value << 8 | u128::from(byte))

@@ -10,6 +10,8 @@ pub(super) mod literal;
 
 use std::cmp::Ordering;
 
+use rustc_apfloat::Status;
+
 use super::Parser;
 use super::operand::Operand;
 use crate::messages;
@@ -112,9 +114,10 @@ impl Parser<'_> {
         let (a, b) = (self.constant_value(left), self.constant_value(right));
         let info = self.types.info(left.ty);
         let value = if info.kind.is_float() {
-            let (bits, raises) = float::binary(info.format, op, a as u128, b as u128)?;
-            // An exception must be raised at run time, where there is one.
-            (self.in_static_initializer || !raises).then_some(bits as i128)?
+            self.float_result(
+                float::binary(info.format, op, a as u128, b as u128)?,
+                Status::INVALID_OP | Status::DIV_BY_ZERO | Status::OVERFLOW,
+            )?
         } else {
             let exact = integer_binary(op, a, b, info)?;
             let value = wrap(exact, info);
@@ -124,6 +127,13 @@ impl Parser<'_> {
             value
         };
         Some(self.folded(value, left.ty, left, right))
+    }
+
+    /// A floating-point result, unless it must be left to run time: to raise one of `exceptions` there or, under
+    /// `-frounding-math`, to be rounded as the program has chosen.
+    fn float_result(&self, (bits, status): float::Rounded, exceptions: Status) -> Option<i128> {
+        let observable = if self.options.rounding_math { Status::all() } else { exceptions };
+        (self.in_static_initializer || !status.intersects(observable)).then_some(bits as i128)
     }
 
     /// Replaces two constants by their result, which takes the place of the first.
@@ -187,9 +197,13 @@ impl Parser<'_> {
         Some(match conversion {
             Conversion::Integer | Conversion::IntegerToPointer | Conversion::PointerToInteger => wrap(value, to),
             Conversion::ToBool => self.as_truth(e)?.into(),
-            Conversion::IntegerToFloat => float::from_integer(to.format, value, from.is_signed()) as i128,
+            Conversion::IntegerToFloat => {
+                self.float_result(float::from_integer(to.format, value, from.is_signed()), Status::OK)?
+            }
             Conversion::FloatToInteger => float::to_integer(from.format, value as u128, to.bits.into(), to.is_signed()),
-            Conversion::Float => float::convert(from.format, to.format, value as u128) as i128,
+            Conversion::Float => {
+                self.float_result(float::convert(from.format, to.format, value as u128), Status::OK)?
+            }
             Conversion::Bits if to.kind.is_integer() => wrap(value, to),
             Conversion::Bits if to.kind != Kind::Vector => {
                 (value as u128 & (u128::MAX >> (127 - to.format.sign_bit()))) as i128

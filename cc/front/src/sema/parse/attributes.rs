@@ -333,19 +333,19 @@ impl Parser<'_> {
                 if attr.is_empty()
                     || for_warnings.contains(attr) && !self.warns(Warning::Format) && !self.warns(Warning::Nonnull) => {
             }
-            Some(attr) => return self.attribute_arguments(attr, &String::from_utf8_lossy(name), attrs, loc),
+            Some(attr) => return self.attribute_arguments(attr, name, attrs, loc),
         }
         if self.at(Tk::LParen) {
             self.skip_group();
         }
     }
 
-    fn attribute_arguments(&mut self, attr: Attr, name: &str, attrs: &mut Attrs, loc: Loc) {
+    fn attribute_arguments(&mut self, attr: Attr, name: &[u8], attrs: &mut Attrs, loc: Loc) {
         let open = self.tok.loc;
         let has_parentheses = self.eat(Tk::LParen);
         if has_parentheses && !self.at(Tk::RParen) {
             if let Err(wanted) = self.attribute_value(attr, attrs, loc) {
-                self.report(&BAD_ARGUMENT, loc).arg(name).arg(wanted);
+                self.report(&BAD_ARGUMENT, loc).arg(name.escape_ascii()).arg(wanted);
             }
         } else {
             match attr {
@@ -360,7 +360,7 @@ impl Parser<'_> {
                 | Attr::ALIAS
                 | Attr::VISIBILITY
                 | Attr::IFUNC => {
-                    self.report(&BAD_ARGUMENT, loc).arg(name).arg("given");
+                    self.report(&BAD_ARGUMENT, loc).arg(name.escape_ascii()).arg("given");
                 }
                 _ => attrs.insert(attr),
             }
@@ -459,10 +459,13 @@ impl Parser<'_> {
 
     /// Applies, and removes, the attributes that make a different type: `mode` and `vector_size`.
     #[inline]
-    pub(super) fn apply_type_attributes(&mut self, mut ty: Type, attrs: &mut Attrs, loc: Loc) -> Type {
-        if !attrs.has(Attr::MODE | Attr::VECTOR_SIZE) || self.types.kind(ty) == Kind::Error {
-            return ty;
-        }
+    pub(super) fn apply_type_attributes(&mut self, ty: Type, attrs: &mut Attrs, loc: Loc) -> Type {
+        let changes = attrs.has(Attr::MODE | Attr::VECTOR_SIZE) && self.types.kind(ty) != Kind::Error;
+        if changes { self.changed_type(ty, attrs, loc) } else { ty }
+    }
+
+    #[cold]
+    fn changed_type(&mut self, mut ty: Type, attrs: &mut Attrs, loc: Loc) -> Type {
         if let Some(mode) = self.attr_values.text(*attrs, Attr::MODE).map(str::to_owned) {
             match self.type_in_mode(ty, &mode) {
                 Some(changed) => ty = changed.with(ty.qualifiers()),

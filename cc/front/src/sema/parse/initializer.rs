@@ -12,7 +12,7 @@ use crate::lang::Standard;
 use crate::messages;
 use crate::sema::Parser;
 use crate::sema::check::assign::Purpose;
-use crate::sema::contents::{Contents, Subobject};
+use crate::sema::contents::{Contents, Range, Subobject};
 use crate::sema::globals::Definition;
 use crate::sema::operand::Operand;
 use crate::source::Loc;
@@ -47,9 +47,6 @@ struct Level {
 }
 
 type Levels = SmallVec<[Level; 4]>;
-
-/// What a range designator repeats: the last element of the range, and how many come before it.
-type Repeats = SmallVec<[(Subobject, u64); 1]>;
 
 impl Parser<'_> {
     /// The initialiser of a static object, unless `value` is that already. Also returns the completed type.
@@ -202,19 +199,31 @@ impl Parser<'_> {
             self.at(Tk::Decimal) && self.tok.decimal() == 0 && matches!(self.peek().kind, Tk::RBrace | Tk::Comma);
         let mut may_warn = self.warns(Warning::MissingBraces) && !is_zero;
         while !matches!(self.tok.kind, Tk::RBrace | Tk::Eof) {
-            let mut repeats = Repeats::new();
+            if self.at(Tk::Decimal) && levels.len() == 1 && base.kind == Kind::Array {
+                let next = self.current(contents, &levels);
+                let read = self.decimal_run(contents, next, levels[0].len.saturating_sub(levels[0].index));
+                if read > 0 {
+                    levels[0].index += read;
+                    (count, len) = (count + read, len.max(levels[0].index));
+                    continue;
+                }
+            }
+            let mut ranges = Vec::new();
             let is_designated =
                 matches!(self.tok.kind, Tk::Dot | Tk::LBracket) || self.at(Tk::Ident) && self.peek().kind == Tk::Colon;
             let has_target = if is_designated {
                 has_designators = true;
-                self.designation(contents, &mut levels, &mut repeats)
+                self.designation(contents, &mut levels, &mut ranges)
             } else {
                 self.settle(&mut levels)
             };
             if has_target {
+                let last = (!ranges.is_empty()).then(|| self.current(contents, &levels));
                 self.list_element(contents, &mut levels, count == 0 && !is_designated, &mut may_warn);
                 len = len.max(levels[0].index + u64::from(levels.len() > 1));
-                repeats.iter().rev().for_each(|&(last, before)| self.repeat_subobject(contents, last, before));
+                if let Some(last) = last {
+                    self.repeat_subobject(contents, last, &ranges);
+                }
             } else {
                 if !is_designated && !std::mem::replace(&mut has_excess, true) {
                     self.report(&EXCESS, self.tok.loc).arg(self.show(base.ty));
@@ -379,7 +388,7 @@ impl Parser<'_> {
 
     /// ('.' identifier | '[' constant-expression ('...' constant-expression)? ']')+ '='. Points `levels` at the
     /// subobject, and returns whether there is one.
-    fn designation(&mut self, contents: &mut Contents, levels: &mut Levels, repeats: &mut Repeats) -> bool {
+    fn designation(&mut self, contents: &mut Contents, levels: &mut Levels, ranges: &mut Vec<Range>) -> bool {
         self.since(Standard::C99, self.tok.loc, "a designator");
         levels.truncate(1);
         if self.at(Tk::Ident) {
@@ -401,7 +410,7 @@ impl Parser<'_> {
             is_valid &= if self.eat(Tk::Dot) {
                 self.member_designator(contents, levels)
             } else {
-                self.index_designator(contents, levels, repeats)
+                self.index_designator(levels, ranges)
             };
             is_first = false;
         }
@@ -437,7 +446,7 @@ impl Parser<'_> {
         true
     }
 
-    fn index_designator(&mut self, contents: &mut Contents, levels: &mut Levels, repeats: &mut Repeats) -> bool {
+    fn index_designator(&mut self, levels: &mut Levels, ranges: &mut Vec<Range>) -> bool {
         let (open, loc) = (self.bump(), self.tok.loc);
         let first = self.integer_constant("an index in an initializer");
         let last = if self.eat(Tk::Ellipsis) {
@@ -462,7 +471,7 @@ impl Parser<'_> {
         } else {
             level.index = last as u64;
             if first < last {
-                repeats.push((self.current(contents, levels), (last - first) as u64));
+                ranges.push(Range { count: (last - first + 1) as u64, stride: level.stride });
             }
             return true;
         }

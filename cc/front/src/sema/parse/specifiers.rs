@@ -66,7 +66,7 @@ struct Words {
     longs: u8,
     is_short: bool,
     is_complex: bool,
-    bit_width: Option<i128>,
+    bit_width: Option<i32>,
 }
 
 impl Words {
@@ -386,7 +386,7 @@ impl Parser<'_> {
     }
 
     /// A type specifier of more than one token.
-    fn compound_specifier(&mut self, bit_width: &mut Option<i128>) -> Type {
+    fn compound_specifier(&mut self, bit_width: &mut Option<i32>) -> Type {
         let keyword = self.tok.kind;
         match keyword {
             Tk::Struct | Tk::Union => return self.record_specifier(),
@@ -398,7 +398,9 @@ impl Parser<'_> {
         let ty = match keyword {
             Tk::BitInt => {
                 self.since(Standard::C23, loc, "'_BitInt'");
-                *bit_width = self.integer_constant("the width of a '_BitInt'").map(|constant| constant.0);
+                *bit_width = self
+                    .integer_constant("the width of a '_BitInt'")
+                    .map(|constant| constant.0.clamp(-1, i32::MAX.into()) as i32);
                 Type::INT
             }
             Tk::Atomic => {
@@ -429,7 +431,7 @@ impl Parser<'_> {
             _ if words.base.is_some() && !words.is_keyword => None,
             (_, false, 0) if let Some(width) = words.bit_width => {
                 let is_signed = words.is_signed != Some(false);
-                let least = 1 + i128::from(is_signed);
+                let least = 1 + i32::from(is_signed);
                 if !(least..=128).contains(&width) {
                     self.report(&BAD_WIDTH, loc).arg(least).arg(width);
                     return Type::ERROR;

@@ -76,7 +76,7 @@ impl Parser<'_> {
             self.report(&IN_PARAMETERS, loc).arg(self.show(ty));
         }
         let mut binding = Binding::new(name, Meaning::Tag, ty, loc, Attrs::default());
-        binding.usage.set(Usage::DEFINED, is_definition);
+        binding.usage = if is_definition { Usage::DEFINED } else { Usage::READ };
         (ty, Some(self.bind(binding)))
     }
 
