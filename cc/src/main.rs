@@ -15,6 +15,7 @@ mod run;
 mod system;
 
 use options::{Invocation, Mode};
+use rcc as _;
 use report::{Failure, Result};
 use std::process::ExitCode;
 use std::time::Instant;

@@ -1,5 +1,6 @@
 //! The stand-alone linker.
 
+use rcc as _;
 use std::io::Write;
 use std::process::ExitCode;
 
