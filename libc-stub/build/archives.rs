@@ -9,7 +9,7 @@ use object::read::elf::{FileHeader, SectionHeader, Sym};
 use object::{LittleEndian, pod};
 use rayon::prelude::*;
 use rcc_asm::{Arch, System, Target};
-use rcc_compile::{Compiler, Emit, IncludeDir, MacroOption, OptLevel, Options, Source};
+use rcc_compile::{Addressing, Compiler, Emit, IncludeDir, MacroOption, OptLevel, Options, Source, Visibility};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -19,24 +19,27 @@ pub fn build(arch: Arch, out_dir: &Path) -> Result<[PathBuf; 2]> {
     options.opt_level = OptLevel::O2;
     options.preprocessor.macros = vec![MacroOption::Define("_GNU_SOURCE".to_owned())];
     options.preprocessor.user_dirs = vec!["libc".into(), "runtime".into()];
-    options.preprocessor.system_dirs = ["include/compiler", "include/libc", "include/linux"].map(|dir| IncludeDir::Disk(dir.into())).into();
+    options.preprocessor.system_dirs =
+        ["include/compiler", "include/libc", "include/linux"].map(|dir| IncludeDir::Disk(dir.into())).into();
     // Otherwise the loop in `memset` could become a call of `memset`.
     options.freestanding = true;
     options.function_sections = true;
     options.data_sections = true;
-    let compiler = Compiler::new(options);
+    // The runtime also goes into shared libraries, which must not export it.
+    let runtime_options = Options { addressing: Addressing::Pie, visibility: Visibility::Hidden, ..options.clone() };
 
-    let library = |name: &str, folders: &[&str]| -> Result<PathBuf> {
+    let library = |name: &str, options: Options, folders: &[&str]| -> Result<PathBuf> {
         let path = out_dir.join(format!("{}-{name}.a", arch.name()));
-        fs::write(&path, archive(&compiler, &sources(arch, folders)?)?)?;
+        fs::write(&path, archive(&Compiler::new(options), &sources(arch, folders)?)?)?;
         Ok(path)
     };
-    Ok([library("libc", &["libc", "libm"])?, library("runtime", &["runtime"])?])
+    Ok([library("libc", options, &["libc", "libm"])?, library("runtime", runtime_options, &["runtime"])?])
 }
 
 /// The C files below `folders`, except those in a folder named after another ISA.
 fn sources(arch: Arch, folders: &[&str]) -> Result<Vec<PathBuf>> {
-    let is_foreign = |path: &Path| Arch::ALL.iter().any(|&other| other != arch && path.iter().any(|part| part == other.name()));
+    let is_foreign =
+        |path: &Path| Arch::ALL.iter().any(|&other| other != arch && path.iter().any(|part| part == other.name()));
     let mut files = Vec::new();
     for folder in folders {
         files.extend(files_under(Path::new(folder))?);
@@ -51,14 +54,17 @@ fn archive(compiler: &Compiler, sources: &[PathBuf]) -> Result<Vec<u8>> {
     if !errors.is_empty() {
         return Err(errors.join("\n").into());
     }
-    let names: Vec<String> = sources.iter().map(|path| path.with_extension("o").to_string_lossy().replace(['/', '\\'], "-")).collect();
-    let members: Vec<_> = names.iter().zip(compiled.iter().flatten()).map(|(name, data)| rcc_ar::NewMember::new(name, data)).collect();
+    let names: Vec<String> =
+        sources.iter().map(|path| path.with_extension("o").to_string_lossy().replace(['/', '\\'], "-")).collect();
+    let members: Vec<_> =
+        names.iter().zip(compiled.iter().flatten()).map(|(name, data)| rcc_ar::NewMember::new(name, data)).collect();
     Ok(rcc_ar::write_archive(&members, rcc_ar::Format::Gnu)?)
 }
 
 fn compile(compiler: &Compiler, path: &Path) -> Result<Vec<u8>> {
     let outcome = compiler.compile(Source::File(path), Emit::Object);
-    let mut object = outcome.output.ok_or_else(|| format!("cannot compile {}:\n{}", path.display(), outcome.diagnostics))?;
+    let mut object =
+        outcome.output.ok_or_else(|| format!("cannot compile {}:\n{}", path.display(), outcome.diagnostics))?;
     for line in outcome.diagnostics.lines() {
         println!("cargo::warning={line}");
     }

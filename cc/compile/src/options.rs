@@ -37,7 +37,6 @@ pub struct Options {
     pub opt_level: OptLevel,
     pub no_inline: bool,
     pub no_tail_calls: bool,
-    pub no_jump_tables: bool,
     /// Names of the optimiser's passes.
     pub disabled_passes: Vec<String>,
     pub dumped_passes: Vec<String>,
@@ -115,7 +114,6 @@ impl Options {
             opt_level: OptLevel::O0,
             no_inline: false,
             no_tail_calls: false,
-            no_jump_tables: false,
             disabled_passes: Vec::new(),
             dumped_passes: Vec::new(),
             verify_ir: false,

@@ -116,7 +116,6 @@ pub const SECTIONS: &[Section] = sections! { |it, value|
         "-f[no-]data-sections", "Put each variable in a section of its own" => it.compile.data_sections = value.on;
         "-f[no-]inline", "Inline functions when optimising (default)" => it.compile.no_inline = !value.on;
         "-f[no-]optimize-sibling-calls", "Make tail calls when optimising (default)" => it.compile.no_tail_calls = !value.on;
-        "-f[no-]jump-tables", "" => it.compile.no_jump_tables = !value.on;
         "-ffile-prefix-map=<old>=<new>", "Rewrite paths in __FILE__ and in debug information" => {
             it.compile.preprocessor.prefix_map.push(prefix_pair(value)?);
             it.compile.debug_prefix_map.push(prefix_pair(value)?)
