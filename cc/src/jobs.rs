@@ -33,8 +33,10 @@ pub fn compile_sources(invocation: &Invocation) -> Result<Compiled> {
         let source = if path == STREAM { Source::Memory { name: "<stdin>", text: &stdin } } else { Source::File(path) };
         Job { source, language, emit }
     };
-    let compiler = Compiler::new(invocation.compile.clone());
-    let outcomes = compiler.compile_all(&sources.iter().map(job).collect::<Vec<Job<'_>>>());
+    let (mut compiler, jobs) =
+        (Compiler::new(invocation.compile.clone()), sources.iter().map(job).collect::<Vec<Job<'_>>>());
+    let outcomes =
+        if invocation.links_plain_executable() { compiler.compile_program(&jobs) } else { compiler.compile_all(&jobs) };
     // The process is about to end, which frees the compiler's caches faster than dropping them would.
     std::mem::forget(compiler);
 

@@ -4,8 +4,11 @@
 //! is left out, and a jump to a short block that ends the function or dispatches is replaced by a
 //! copy of it. The moves of an edge go in line where they can, and else in a stub after the function.
 
+use std::collections::BTreeMap;
+
 use cranelift_entity::EntityRef;
 use rcc_asm::{Cfi, Inst as Asm, Label, NO_REG, Reference, Stream, SymbolId};
+use rcc_ir::analysis::Predecessor;
 use rcc_ir::{Block, Edge, Function, FunctionFlags, Inst, Type};
 
 use crate::frame::Frame;
@@ -51,6 +54,8 @@ pub struct Buffers {
     layout: Vec<Block>,
     /// Each with whether its edge leaves a block that has no frame.
     stubs: Vec<(Label, Edge, bool)>,
+    /// The edges back to a loop's header whose moves were written just above it.
+    lead_ins: BTreeMap<Edge, Label>,
 }
 
 struct Writer<'a> {
@@ -163,14 +168,22 @@ impl Writer<'_> {
                 .take_while(|(at, _)| *at == label)
                 .for_each(|&(_, symbol)| stream.define(symbol));
         };
+        self.buffers.lead_ins.clear();
         for index in 0..self.buffers.layout.len() {
             let block = self.buffers.layout[index];
-            self.next = self.buffers.layout.get(index + 1).copied();
+            self.next = self.buffers.layout.get(index + 1).copied().filter(|&next| self.lead_in(next).is_none());
             if I::LOOP_ALIGN > 0 && options.optimize && !options.optimize_size && self.starts_hot_loop(block) {
                 self.emitter.stream.align(I::LOOP_ALIGN, 10);
             }
-            bind(self.emitter.stream, label_of(block));
             self.set_bare::<I>(self.is_bare(block));
+            if let Some(edge) = self.lead_in(block) {
+                let label = self.emitter.stream.new_label();
+                self.buffers.lead_ins.insert(edge, label);
+                self.emitter.stream.bind(label);
+                self.emitter.flags_live = false;
+                self.moves::<I>(self.machine.moves_on(edge));
+            }
+            bind(self.emitter.stream, label_of(block));
             self.block::<I>(block);
         }
         for &(table, switch) in &self.machine.tables {
@@ -208,6 +221,23 @@ impl Writer<'_> {
         let mut symbols: Vec<_> = func.labels.iter().enumerate().map(place).collect();
         symbols.sort_by_key(|(label, _)| label.0);
         symbols
+    }
+
+    /// The branch that usually goes back to this header, if it has moves. They go above the header,
+    /// so that an iteration takes one jump and only the entry takes another.
+    #[inline]
+    fn lead_in(&self, block: Block) -> Option<Edge> {
+        let (options, flow) = (self.emitter.options, self.flow);
+        if !options.optimize || !flow.loops.is_header(block) {
+            return None;
+        }
+        let is_usual = |pred: &&Predecessor| {
+            let frequency = flow.frequencies.block(pred.block) * flow.frequencies.probability(pred.edge);
+            flow.dominators.dominates(block, pred.block) && frequency > 0.5 * flow.frequencies.block(block)
+        };
+        let latch = flow.cfg.preds(block).iter().find(is_usual)?;
+        let is_branch = matches!(self.func[self.func.terminator(latch.block)], Inst::Branch { .. });
+        (is_branch && !self.machine.moves_on(latch.edge).is_empty()).then_some(latch.edge)
     }
 
     fn starts_hot_loop(&self, block: Block) -> bool {
@@ -288,6 +318,9 @@ impl Writer<'_> {
         if self.is_plain(edge, from_bare) {
             return label_of(self.destination(edge));
         }
+        if let Some(&label) = self.buffers.lead_ins.get(&edge) {
+            return label;
+        }
         let label = self.emitter.stream.new_label();
         self.buffers.stubs.push((label, edge, from_bare));
         label
@@ -306,7 +339,8 @@ impl Writer<'_> {
         // The expected number of jumps taken if the branch takes `by_branch`.
         let cost = |by_branch: Edge, in_line: Edge| {
             let (through_stub, falls) = (
-                !self.is_plain(by_branch, self.emitter.frame.absent.get()),
+                !self.is_plain(by_branch, self.emitter.frame.absent.get())
+                    && !self.buffers.lead_ins.contains_key(&by_branch),
                 Some(self.destination(in_line)) == self.next,
             );
             likelihood(by_branch) * if through_stub { 2.1 } else { 1.0 }

@@ -14,7 +14,7 @@ use rcc_front::source::Loc;
 use rcc_front::types::Types;
 use rcc_front::{Context, messages, tree};
 use rcc_ir::{Function, Module};
-use rcc_opt::{Facts, Optimizer};
+use rcc_opt::{Exports, Facts, Optimizer};
 use std::sync::{Mutex, PoisonError};
 
 messages! {
@@ -58,7 +58,7 @@ impl<'a> Backend<'a> {
                 wrapping_signed: options.wrapv,
                 debug: options.debug_info && !optimize,
             },
-            optimization: Optimization::new(options, cx),
+            optimization: Optimization::new(options, cx, emit == Emit::Exports),
             codegen: rcc_codegen::Options {
                 target: options.target,
                 optimize,
@@ -91,16 +91,27 @@ impl<'a> Backend<'a> {
         self.lower.optimize || self.emit == Emit::Ir
     }
 
+    pub fn exports(&self, module: &Module, products: Vec<Product>, budget: &Budget, times: &mut Times) -> Exports {
+        let functions = products.into_iter().flat_map(|product| product.ir).collect();
+        let optimized = self
+            .optimization
+            .as_ref()
+            .map(|optimization| optimization.unit(module, functions, self.file, budget, times).0);
+        Exports::new(module, optimized.unwrap_or_default())
+    }
+
     /// Makes the output, once the unit has been parsed without error.
     pub fn finish(
         &'a self,
-        module: Module,
+        mut module: Module,
+        imports: &Exports,
         mut products: Vec<Product>,
         budget: &Budget,
         times: &mut Times,
     ) -> Option<Vec<u8>> {
         if self.keeps_ir() {
-            let functions: Vec<Function> = products.into_iter().flat_map(|product| product.ir).collect();
+            let mut functions: Vec<Function> = products.into_iter().flat_map(|product| product.ir).collect();
+            imports.lend(&mut module, &mut functions);
             let (mut functions, facts) = match &self.optimization {
                 Some(optimization) => optimization.unit(&module, functions, self.file, budget, times),
                 None => (functions, Facts::default()),
@@ -192,6 +203,11 @@ pub struct Worker<'a> {
 
 impl Worker<'_> {
     pub fn compile(&mut self, types: &Types, tree: &tree::Function, product: &mut Product) {
+        /// A function with more nodes is too large to lend.
+        const MAX_EXPORTED_WEIGHT: usize = 250;
+        if self.backend.emit == Emit::Exports && tree.weight() > MAX_EXPORTED_WEIGHT {
+            return;
+        }
         let names = &self.backend.cx.names;
         activity::set_function(names.bytes(tree.name));
         during(Stage::Lower, || {

@@ -20,6 +20,7 @@ pub use rcc_ir::Visibility;
 pub use rcc_opt::pass_names;
 
 use rcc_front::source::FileCache;
+use rcc_opt::Exports;
 use std::path::Path;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -54,6 +55,8 @@ pub enum Emit {
     Preprocessed,
     /// Only diagnostics, as `-fsyntax-only`.
     Nothing,
+    /// Only the small functions, for the program's other files to inline.
+    Exports,
     Ir,
     Assembly,
     Object,
@@ -68,6 +71,7 @@ pub struct Outcome {
     /// The files that were read, the source first.
     pub dependencies: Vec<Dependency>,
     pub times: Times,
+    exports: Exports,
 }
 
 pub struct Compiler {
@@ -75,6 +79,8 @@ pub struct Compiler {
     files: FileCache,
     /// The front end's settings for each [`Language`], made when first needed.
     dialects: [OnceLock<unit::Dialect>; 5],
+    /// What the files of a program lend each other.
+    exports: Exports,
     threads: threads::Budget,
     unstarted_jobs: AtomicUsize,
 }
@@ -86,6 +92,7 @@ impl Compiler {
             options,
             files: FileCache::default(),
             dialects: Default::default(),
+            exports: Exports::default(),
             threads,
             unstarted_jobs: AtomicUsize::new(0),
         }
@@ -107,6 +114,26 @@ impl Compiler {
             self.unstarted_jobs.fetch_sub(1, Relaxed);
             unit::compile(self, &job)
         })
+    }
+
+    /// Like [`Compiler::compile_all`], for files that are linked into one executable: from `-O2`, each may inline the
+    /// small functions of the others. Parsing them twice costs less than holding them all at once would.
+    pub fn compile_program(&mut self, jobs: &[Job<'_>]) -> Vec<Outcome> {
+        let can_be_read_twice = |job: &&Job<'_>| !matches!(job.source, Source::File(path) if !path.is_file());
+        let lenders = jobs.iter().filter(|job| job.language == Language::C).filter(can_be_read_twice);
+        let lenders: Vec<Job<'_>> = lenders.map(|&job| Job { emit: Emit::Exports, ..job }).collect();
+        if lenders.len() < 2 || !matches!(self.options.opt_level, OptLevel::O2 | OptLevel::O3) || self.options.no_inline
+        {
+            return self.compile_all(jobs);
+        }
+        let mut times = Times::default();
+        for outcome in self.compile_all(&lenders) {
+            self.exports.extend(outcome.exports);
+            times.add(&outcome.times);
+        }
+        let mut outcomes = self.compile_all(jobs);
+        outcomes[0].times.add(&times);
+        outcomes
     }
 
     /// Frees `value` only if anything could still use the memory.

@@ -24,7 +24,7 @@ pub struct Optimization<'a> {
 
 impl<'a> Optimization<'a> {
     /// `None` at `-O0`.
-    pub fn new(options: &'a Options, cx: &'a Context) -> Option<Optimization<'a>> {
+    pub fn new(options: &'a Options, cx: &'a Context, sees_part: bool) -> Option<Optimization<'a>> {
         let goal = match options.opt_level {
             OptLevel::O0 => return None,
             OptLevel::Og => Goal::Debugging,
@@ -37,9 +37,11 @@ impl<'a> Optimization<'a> {
             goal,
             costs: costs(options.target.arch),
             interposable: options.addressing == Addressing::Pic,
+            sees_part,
             rounding_math: options.rounding_math,
             no_inline: options.no_inline,
             no_tail_calls: options.no_tail_calls,
+            library_calls: !options.no_builtin && !options.freestanding,
             disabled: options.disabled_passes.clone(),
             verify: options.verify_ir || cfg!(debug_assertions),
         };
@@ -91,6 +93,7 @@ fn costs(arch: Arch) -> Costs {
         conditional_move: true,
         indexed_addressing: true,
         byte_swap: true,
+        vector_registers: true,
         ..Costs::default()
     };
     match arch {

@@ -1,6 +1,6 @@
 //! One file's way through the compiler.
 
-use crate::activity::{self, Stage, Times, during};
+use crate::activity::{self, Stage, during};
 use crate::backend::Backend;
 use crate::{
     Addressing, Compiler, Emit, Job, Language, OptLevel, Options, Outcome, Source, StackProtector, assembly, pipeline,
@@ -44,7 +44,7 @@ impl Unit<'_> {
         let dialect = dialects[language as usize].get_or_init(|| Dialect::new(options, language));
         let cx = Context::new(dialect.lang.clone(), options.warnings.clone());
         let mut preprocessor = Preprocessor::new(&cx, &dialect.preprocessor, files, self.input);
-        let mut times = Times::default();
+        let (mut times, mut exports) = Default::default();
 
         let is_only_preprocessed = matches!(emit, Emit::Dependencies | Emit::Preprocessed);
         let output = if is_only_preprocessed || language == Language::AssemblyWithCpp {
@@ -62,7 +62,11 @@ impl Unit<'_> {
                 None => None,
                 Some(_) if emit == Emit::Nothing => Some(Vec::new()),
                 Some(parsed) if parsed.is_stale => return None,
-                Some(parsed) => backend.finish(parsed.module, products, threads, &mut times),
+                Some(parsed) if emit == Emit::Exports => {
+                    exports = backend.exports(&parsed.module, products, threads, &mut times);
+                    None
+                }
+                Some(parsed) => backend.finish(parsed.module, &self.compiler.exports, products, threads, &mut times),
             }
         } else {
             None
@@ -78,7 +82,7 @@ impl Unit<'_> {
         let dependencies = preprocessor.dependencies().to_vec();
         self.compiler.discard(preprocessor);
         self.compiler.discard(cx);
-        Some(Outcome { output, diagnostics, dependencies, times })
+        Some(Outcome { output, diagnostics, dependencies, times, exports })
     }
 
     fn assemble(&self) -> Outcome {

@@ -114,7 +114,7 @@ pub fn isolate_regions(func: &mut Function, region: impl Fn(Block) -> Option<u32
 }
 
 /// The first instruction ahead of which `value` can be used.
-pub fn first_place_after(func: &Function, value: Value) -> Value {
+fn first_place_after(func: &Function, value: Value) -> Value {
     let block = func.block_of(value).expect("the value is in a block");
     let start = if func[value] == Inst::Param { func.first(block) } else { func.next(value) };
     let mut following = std::iter::successors(start, |&next| func.next(next));

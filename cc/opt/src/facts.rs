@@ -32,7 +32,10 @@ impl<'a> Facts<'a> {
         let mut symbols: SecondaryMap<Symbol, SymbolFacts> = SecondaryMap::new();
         let mut named = hashbrown::HashMap::new();
         for (symbol, data) in module.symbols.iter() {
-            let is_private = is_local(data) && !data.flags.contains(SymbolFlags::USED) && data.section.is_none();
+            let is_private = is_local(data)
+                && !data.flags.contains(SymbolFlags::USED)
+                && data.section.is_none()
+                && !options.sees_part;
             let can_be_replaced = options.interposable && !is_local(data) && data.visibility == Visibility::Default;
             symbols[symbol] = SymbolFacts {
                 data: None,

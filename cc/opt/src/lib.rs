@@ -11,12 +11,14 @@ mod copy;
 mod edit;
 mod facts;
 mod fold;
+mod import;
 mod inline;
 mod passes;
 mod pipeline;
 mod unit;
 
 pub use facts::Facts;
+pub use import::Exports;
 pub use pipeline::{Observer, Optimizer, PASS_COUNT, pass_names};
 pub use unit::Unit;
 
@@ -26,11 +28,15 @@ pub struct Options {
     pub costs: Costs,
     /// Whether another definition may take the place of one that is visible outside, as in a shared object.
     pub interposable: bool,
+    /// Some of the unit's functions are left out, so nothing follows from what the others do not do.
+    pub sees_part: bool,
     /// The program may change the rounding mode, so inexact arithmetic is left for run time.
     pub rounding_math: bool,
     /// Only `always_inline` functions are inlined.
     pub no_inline: bool,
     pub no_tail_calls: bool,
+    /// Whether a loop may become a call of `memset` or `memcpy`.
+    pub library_calls: bool,
     /// The names of passes that do not run.
     pub disabled: Vec<String>,
     /// Checks the IR after each pass.
@@ -61,6 +67,8 @@ pub struct Costs {
     /// An address can be a register plus a scaled register.
     pub indexed_addressing: bool,
     pub byte_swap: bool,
+    /// A register can hold 16 bytes.
+    pub vector_registers: bool,
     /// The most shifts and additions that beat a multiplication.
     pub multiply_steps: u32,
 }

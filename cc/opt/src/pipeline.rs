@@ -65,6 +65,7 @@ passes! {
     ROTATE "rotate" Loops Modest rotate::run;
     UNROLL "unroll" Loops Speed unroll::run;
     HOIST "hoist" Frequencies Size hoist::run;
+    REPLACE_LOOPS "replace-loops" Loops Size replace_loops::run;
     WIDEN "widen" Loops Modest widen::run;
     REDUCE "reduce" Frequencies Speed reduce::run;
     ARITHMETIC "arithmetic" Cfg Modest arithmetic::run;
@@ -137,14 +138,14 @@ impl<'a> Optimizer<'a> {
         if self.run(func, facts, &[THREAD]) {
             self.run(func, facts, &[PROMOTE, CLEANUP, SIMPLIFY, CLEANUP, DEAD_CODE]);
         }
-        if self.run(func, facts, &[IDIOMS, DEAD_STORES]) {
-            self.run(func, facts, &[DEAD_CODE]);
+        if self.run(func, facts, &[IDIOMS, DEAD_STORES, TAIL_RECURSION]) {
+            self.run(func, facts, &[CLEANUP, DEAD_CODE]);
         }
     }
 
     pub fn finish(&mut self, func: &mut Function, facts: &Facts) {
         self.start(func, true);
-        let reshaped = self.run(func, facts, &[TAIL_RECURSION, MERGE_TESTS, IF_CONVERT, CLEANUP, THREAD]);
+        let reshaped = self.run(func, facts, &[MERGE_TESTS, IF_CONVERT, CLEANUP, THREAD]);
         if reshaped {
             self.run(func, facts, &[PROMOTE, CLEANUP]);
         }
@@ -159,10 +160,10 @@ impl<'a> Optimizer<'a> {
                 self.simplify(func, facts);
                 self.run(func, facts, &[PREHEADERS]);
             }
-            self.run(func, facts, &[HOIST, PROMOTE, DEAD_CODE, REDUCE, DEAD_CODE]);
+            self.run(func, facts, &[HOIST, PROMOTE, DEAD_CODE, REPLACE_LOOPS, REDUCE, DEAD_CODE]);
             // An unsigned counter is linear in addresses only once it is wide.
             if self.run(func, facts, &[WIDEN]) {
-                self.run(func, facts, &[SIMPLIFY, DEAD_CODE, PREHEADERS, REDUCE]);
+                self.run(func, facts, &[SIMPLIFY, DEAD_CODE, PREHEADERS, REPLACE_LOOPS, REDUCE]);
             }
         }
         self.run(func, facts, &[SIMPLIFY, CLEANUP, DEAD_STORES, DEAD_CODE]);

@@ -153,6 +153,15 @@ impl<'a> Unit<'a> {
                 break;
             }
         }
+        // A copy of a small recursive function in itself halves its calls.
+        for _ in 0..MAX_ROUNDS {
+            if !self.facts.is_final(func.symbol)
+                || !optimizer.apply(&mut func, "inline", Analysis::Cfg, |func, _| inline::into_itself(func, options))
+            {
+                break;
+            }
+            optimizer.simplify(&mut func, &self.facts);
+        }
         let data = &self.module.symbols[func.symbol];
         let is_final = self.facts.is_final(func.symbol) || data.flags.contains(SymbolFlags::INLINE_ONLY);
         let compact = optimizer.compact(&func);

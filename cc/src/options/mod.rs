@@ -230,6 +230,17 @@ impl Invocation {
         Ok(())
     }
 
+    /// Whether each call between the sources is sure to reach the definition among them.
+    pub fn links_plain_executable(&self) -> bool {
+        let may_redirect = |input: &Input| match input {
+            Input::LinkerArgument(argument) => ["wrap", "defsym", "muldefs", "multiple-def", "@"]
+                .iter()
+                .any(|word| argument.to_string_lossy().contains(word)),
+            _ => false,
+        };
+        self.mode == Mode::Link && !self.link.shared && !self.link.relocatable && !self.inputs.iter().any(may_redirect)
+    }
+
     pub fn sources(&self) -> impl Iterator<Item = (&Path, Language)> {
         self.inputs.iter().filter_map(|input| match input {
             Input::Source(path, language) => Some((path.as_path(), *language)),

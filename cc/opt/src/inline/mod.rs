@@ -16,6 +16,8 @@ use crate::{Goal, Options};
 
 /// Past this size, a function takes in only callees that make it no larger.
 const LARGE_FUNCTION: u32 = 3_000;
+/// How large a function may become by taking in copies of itself.
+const MAX_SIZE_UNFOLDED: u32 = 100;
 const MAX_SIZE_CALLED_ONCE: u32 = 1_500;
 /// A frame that a callee adds stays for the whole of the caller, on every path and in every recursion.
 const MAX_FRAME: u64 = 256;
@@ -160,6 +162,27 @@ pub fn run<'c>(
     sites.sort_by_key(|site| std::cmp::Reverse(site.0));
     sites.iter().for_each(|&(_, call, callee, _)| splice::splice(func, call, &callee.func));
     Change::Edges.when(!sites.is_empty())
+}
+
+pub fn into_itself(func: &mut Function, options: &Options) -> Change {
+    let is_allowed =
+        options.goal >= Goal::Speed && !options.no_inline && !func.flags.contains(FunctionFlags::NO_INLINE);
+    if !is_allowed || !func.slots.is_empty() && crate::alias::Aliases::new(func, &Default::default()).any_escaped() {
+        return Change::Nothing;
+    }
+    let insts = func.order.iter().flat_map(|&block| func.insts(block));
+    let calls: Vec<Value> = insts
+        .filter(|&value| direct_callee(func, value) == Some(func.symbol) && splice::is_possible(func, value, func))
+        .collect();
+    if calls.is_empty() || Growth::new(func).size * (1 + calls.len() as u32) > MAX_SIZE_UNFOLDED {
+        return Change::Nothing;
+    }
+    let body = Callee::new(func.clone(), CallFlags::empty(), true, false);
+    if body.prefers_own_frame {
+        return Change::Nothing;
+    }
+    calls.into_iter().rev().for_each(|call| splice::splice(func, call, &body.func));
+    Change::Edges
 }
 
 fn is_worthwhile(func: &Function, call: Value, callee: &Callee, frequency: f32, options: &Options) -> bool {

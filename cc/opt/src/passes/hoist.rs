@@ -5,16 +5,16 @@
 //! every way out, since a store that the source does not make could race with another thread.
 
 use rcc_ir::analysis::{Loop, Predecessor};
-use rcc_ir::{Access, BinaryOp, Block, Builder, Function, Inst, Value};
+use rcc_ir::{Access, BinaryOp, Block, Builder, CallFlags, Function, Inst, Value};
 
 use super::loops;
-use crate::alias::{Aliases, Base, Extent, LoopWrites, Place, read_by, written_by};
+use crate::alias::{Aliases, Base, Extent, LoopWrites, Place, is_read_only_call, read_by, written_by};
 use crate::edit::{is_float_arithmetic, is_speculable, move_before};
 use crate::pipeline::{Change, Context};
 
 const MAX_PLACES_IN_REGISTERS: usize = 8;
 /// Beyond this many values, more would only be spilled.
-const MAX_HOISTED: usize = 24;
+const MAX_HOISTED: usize = 256;
 
 struct Hoister<'a> {
     cx: &'a Context<'a>,
@@ -90,7 +90,10 @@ fn certain_insts(func: &Function, cx: &Context, id: Loop, body: &[Block], exits:
             let is_volatile =
                 matches!(func[value], Inst::Load { access, .. } | Inst::Store { access, .. } if access.is_volatile());
             if is_volatile || matches!(func[value], Inst::Call { .. } | Inst::Asm(_)) {
-                return certain;
+                // A call that only reads may be hoisted itself, and is taken to return.
+                if !matches!(func[value], Inst::Call { call, .. } if is_read_only_call(func, call)) {
+                    return certain;
+                }
             }
             certain.extend(flow.dominators.dominates(block, last).then_some(value));
         }
@@ -115,7 +118,7 @@ impl Hoister<'_> {
                 cursor = func.next(value);
                 let is_certain = certain.next_if_eq(&&value).is_some();
                 let mut is_invariant = hoisted < MAX_HOISTED;
-                func[value].for_each_inline_operand(|operand| {
+                func.for_each_operand(value, |operand| {
                     is_invariant &= loops::is_invariant(func, flow, current.id, operand)
                 });
                 if is_invariant && self.can_hoist(func, current.id, value, is_certain) {
@@ -132,6 +135,16 @@ impl Hoister<'_> {
                 let place = Place::accessed(func, addr, offset, access);
                 (is_certain || self.aliases.exists(func, &place))
                     && !self.writes.clobbers(func, &self.aliases, id, &place)
+            }
+            Inst::Call { call, .. } if is_read_only_call(func, call) => {
+                let call = &func.calls[call];
+                let has_aggregates =
+                    call.signature.params.iter().any(|param| matches!(param, rcc_ir::AbiType::Aggregate(_)));
+                match call.flags.contains(CallFlags::CONST) && !has_aggregates {
+                    // With no arguments there is nothing to go wrong, as in `__errno_location()`.
+                    true => is_certain || call.args.is_empty(),
+                    false => is_certain && self.writes.of(id).is_some_and(<[Extent]>::is_empty),
+                }
             }
             _ if is_float_arithmetic(func, value) => {
                 func[value].is_pure() && !self.cx.options.rounding_math && is_certain

@@ -108,6 +108,9 @@ fn split(
             known.iter().filter(|member| member.0 == done).map(|member| member.1).max_by_key(|ty| ty.size());
         let ty = widest_here.unwrap_or_else(|| {
             let gap = known.iter().map(|member| member.0).filter(|&offset| offset > done).min().unwrap_or(size) - done;
+            if gap >= 16 && !has_members && cx.options.costs.vector_registers {
+                return Type::V128;
+            }
             let limit = if cx.options.costs.unaligned_access { 8 } else { 1 << (align | done | 8).trailing_zeros() };
             Type::int_of_size((1 << gap.ilog2()).min(limit)).expect("a power of two")
         });

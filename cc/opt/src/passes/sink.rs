@@ -5,9 +5,11 @@
 //! stepped as late as can be, and accesses after that use the new value, so old and new share a register.
 
 use cranelift_entity::EntityRef;
-use rcc_ir::{BinaryOp, Block, Builder, Function, Inst, Value};
+use rcc_ir::analysis::Loop;
+use rcc_ir::{BinaryOp, Block, Builder, Cond, Function, Inst, Value};
 
-use crate::edit::{all_insts, first_place_after, is_float_arithmetic, move_before};
+use super::loops;
+use crate::edit::{all_insts, is_float_arithmetic, move_before};
 use crate::pipeline::{Change, Context, Flow};
 
 /// How far along a block a use is looked for.
@@ -16,13 +18,7 @@ const MAX_DISTANCE: usize = 64;
 pub fn run(func: &mut Function, cx: &Context) -> Change {
     copy_comparisons(func);
     sink_values(func, cx);
-    for data in cx.flow.loops.all.values() {
-        for (index, param) in func.blocks[data.header].params.clone().into_iter().enumerate() {
-            for pred in cx.flow.cfg.preds(data.header).iter().take(8) {
-                step_late(func, param, func.edges[pred.edge].args[index]);
-            }
-        }
-    }
+    step_counters_late(func, cx.flow);
     Change::Instructions
 }
 
@@ -95,36 +91,95 @@ fn destination(func: &Function, flow: &Flow, value: Value, needed: Block) -> Blo
     way_up.find(is_good).unwrap_or(block)
 }
 
-/// If `next` is `param` plus a constant, ends the life of `param` at that addition where it can.
-fn step_late(func: &mut Function, param: Value, next: Value) {
-    let Inst::Binary { op: op @ (BinaryOp::Add | BinaryOp::PtrAdd), lhs, rhs, .. } = func[next] else { return };
-    let Some(step) = func
-        .as_const(rhs)
-        .and_then(|step| i32::try_from(step).ok())
-        .filter(|step| lhs == param && step.unsigned_abs() < 256)
-    else {
-        return;
-    };
-    let following = |func: &Function| {
-        std::iter::successors(Some(first_place_after(func, next)), |&value| func.next(value))
-            .take(MAX_DISTANCE)
-            .collect::<Vec<_>>()
-    };
-    let uses_next = |&user: &Value| {
+/// Ends the life of each counter's old value at the addition that steps it, where that is cheap.
+fn step_counters_late(func: &mut Function, flow: &Flow) {
+    let mut steps: Vec<Option<Step>> = Vec::new();
+    for (id, data) in flow.loops.all.iter() {
+        let Some(latch) = loops::latch(flow, id) else { continue };
+        for (param, next) in
+            func.blocks[data.header].params.clone().into_iter().zip(func.edges[latch.edge].args.clone())
+        {
+            let Inst::Binary { op: op @ (BinaryOp::Add | BinaryOp::PtrAdd), lhs, rhs, .. } = func[next] else {
+                continue;
+            };
+            if let Some(amount) = func.as_const(rhs).filter(|amount| lhs == param && amount.unsigned_abs() < 256) {
+                delay(func, next);
+                steps.resize(func.value_count(), None);
+                steps[param.index()] = Some(Step { id, next, op, amount: amount as i32, is_done: false });
+            }
+        }
+    }
+    for &block in flow.cfg.rpo().iter().filter(|_| !steps.is_empty()).collect::<Vec<_>>() {
+        for user in func.insts(block).collect::<Vec<_>>() {
+            let mut counters = rcc_ir::Values::new();
+            func.for_each_operand(user, |operand| {
+                counters.extend(steps.get(operand.index()).and_then(|step| step.map(|_| operand)))
+            });
+            for param in counters {
+                let step = steps[param.index()].as_mut().expect("it was found there");
+                let is_after =
+                    step.is_done && func.block_of(step.next).is_some_and(|home| flow.dominators.dominates(home, block));
+                step.is_done |= user == step.next;
+                if is_after {
+                    use_new_value(func, user, param, step, !flow.loops.contains(step.id, block));
+                }
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Step {
+    id: Loop,
+    next: Value,
+    op: BinaryOp,
+    amount: i32,
+    /// Whether the walk has passed the addition.
+    is_done: bool,
+}
+
+/// Moves a value down its block to its first use.
+fn delay(func: &mut Function, value: Value) {
+    let uses_it = |&user: &Value| {
         let mut found = func[user].is_terminator();
-        func.for_each_operand(user, |operand| found |= operand == next);
+        func.for_each_operand(user, |operand| found |= operand == value);
         found
     };
     if let Some(first_use) =
-        following(func).into_iter().find(uses_next).filter(|&user| !matches!(func[user], Inst::Output { .. }))
+        std::iter::successors(func.next(value), |&user| func.next(user)).take(MAX_DISTANCE).find(uses_it)
     {
-        move_before(func, next, first_use);
+        move_before(func, value, first_use);
     }
-    for value in following(func).into_iter().filter(|_| op == BinaryOp::PtrAdd) {
-        if let Inst::Load { addr, offset, .. } | Inst::Store { addr, offset, .. } = &mut func[value]
-            && *addr == param
-        {
-            (*addr, *offset) = (next, *offset - step);
+}
+
+fn use_new_value(func: &mut Function, user: Value, param: Value, step: &Step, is_after_loop: bool) {
+    let inst = func[user];
+    let mut builder = Builder::before(func, user);
+    let mut shifted = |constant: Value, by: i32| {
+        let bits = builder.func.as_const(constant)?.wrapping_add(by.into());
+        Some(builder.constant(builder.func.ty(constant), bits))
+    };
+    let rewritten = match inst {
+        Inst::Load { addr, offset, access } if addr == param => {
+            offset.checked_sub(step.amount).map(|offset| Inst::Load { addr: step.next, offset, access })
         }
+        Inst::Store { addr, offset, value, access } if addr == param => {
+            offset.checked_sub(step.amount).map(|offset| Inst::Store { addr: step.next, offset, value, access })
+        }
+        Inst::Binary { op, lhs, rhs, .. } if op == step.op && lhs == param => {
+            shifted(rhs, -step.amount).map(|rhs| Inst::Binary { op, lhs: step.next, rhs, no_wrap: false })
+        }
+        Inst::Cmp { cond: cond @ (Cond::Eq | Cond::Ne), lhs, rhs } if lhs == param => {
+            shifted(rhs, step.amount).map(|rhs| Inst::Cmp { cond, lhs: step.next, rhs })
+        }
+        _ => None,
+    };
+    match rewritten {
+        Some(inst) => func[user] = inst,
+        None if is_after_loop => {
+            let old = builder.binary_imm(step.op, step.next, (-step.amount).into());
+            func.map_operands(user, |_, operand| if operand == param { old } else { operand });
+        }
+        None => {}
     }
 }

@@ -1,4 +1,4 @@
-//! Calls of standard functions, and block operations, that have something cheaper to become.
+//! Calls of standard and `const` functions, and block operations, that have something cheaper to become.
 
 use cranelift_entity::EntityRef;
 use rcc_ir::{
@@ -76,6 +76,28 @@ impl Simplifier<'_> {
             _ => return None,
         };
         Some(result.into())
+    }
+
+    /// The result of an earlier call of a `const` function with the same arguments.
+    pub(super) fn repeated_call(&mut self, callee: Value, id: CallId) -> Option<Rewrite> {
+        let call = &self.func.calls[id];
+        let is_scalar = |ty: &AbiType| matches!(ty, AbiType::Scalar(_));
+        if !call.flags.contains(CallFlags::CONST)
+            || !call.signature.params.iter().chain([&call.signature.result]).all(is_scalar)
+        {
+            return None;
+        }
+        let is_same = |&&earlier: &&Value| match (self.func[earlier], self.func.block_of(earlier)) {
+            (Inst::Call { callee: other, call: id }, Some(block)) if other == callee && earlier != self.current => {
+                let other = &self.func.calls[id];
+                (&other.args, &other.signature) == (&call.args, &call.signature)
+                    && self.cx.flow.dominators.dominates(block, self.block)
+            }
+            _ => false,
+        };
+        let earlier = self.const_calls.iter().rev().take(16).find(is_same).copied();
+        self.const_calls.extend(earlier.is_none().then_some(self.current));
+        earlier.map(Rewrite::Value)
     }
 
     fn copy(&mut self, dst: Value, src: Value, size: Value, may_overlap: bool) -> Value {

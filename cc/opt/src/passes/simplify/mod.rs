@@ -47,6 +47,8 @@ struct Simplifier<'a> {
     infos: Vec<Info>,
     numbers: HashMap<(Inst, Type), Value>,
     conditions: conditions::Conditions,
+    /// The calls so far whose result depends only on their arguments.
+    const_calls: Vec<Value>,
     memory: memory::Memory<'a>,
     block: Block,
     /// New instructions go ahead of this one.
@@ -60,6 +62,7 @@ pub fn run(func: &mut Function, cx: &Context) -> Change {
         infos,
         numbers: HashMap::with_capacity(func.value_count() / 3),
         conditions: conditions::Conditions::default(),
+        const_calls: Vec::new(),
         memory: memory::Memory::new(func, cx),
         block: func.entry(),
         current: func.terminator(func.entry()),
@@ -145,7 +148,10 @@ impl Simplifier<'_> {
             }
             Inst::Load { addr, offset, access } => self.load(addr, offset, access),
             Inst::Store { addr, offset, value, access } => self.store(addr, offset, value, access),
-            Inst::Call { callee, call } => self.builtin_call(callee, call, ty).or_else(|| self.note_effects()),
+            Inst::Call { callee, call } => self
+                .builtin_call(callee, call, ty)
+                .or_else(|| self.repeated_call(callee, call))
+                .or_else(|| self.note_effects()),
             Inst::MemCopy { .. } | Inst::MemSet { .. } => self.block_operation(inst).or_else(|| self.note_effects()),
             _ if inst.has_effects() => self.note_effects(),
             _ => None,
