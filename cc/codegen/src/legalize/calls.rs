@@ -95,6 +95,7 @@ pub fn lower_entry<I: Isa>(builder: &mut Builder, options: &Options, lowered: &m
     lowered.param_regs.clear();
     lowered.result_regs.clear();
     lowered.calls.clear();
+    lowered.split_aggregates.clear();
     lowered.call_regs.clear();
     (lowered.incoming, lowered.outgoing, lowered.outgoing_size, lowered.below_incoming) = (None, None, 0, 0);
 
@@ -138,7 +139,7 @@ pub fn lower_entry<I: Isa>(builder: &mut Builder, options: &Options, lowered: &m
             }
             (Passing::Parts(parts), _) => {
                 let values: Values = parts.iter().map(|part| receive(builder, lowered, part.place, part.ty)).collect();
-                assemble::<I>(builder, ty, None, &parts, &values)
+                *lowered.split_aggregates.push_mut(assemble::<I>(builder, ty, None, &parts, &values))
             }
             (Passing::Copied(offset), _) => {
                 let address = stack_area(builder, &mut lowered.incoming, offset);
@@ -182,6 +183,9 @@ impl<I: Isa> Legalizer<'_, I> {
     pub(super) fn lower_return(&mut self, inst: Value, result: Option<Value>) -> bool {
         let builder = &mut self.builder;
         let ty = builder.func.signature.result;
+        if matches!(self.entry.result, Some(Passing::Parts(_))) {
+            self.lowered.split_aggregates.extend(result);
+        }
         let mut leaving: SmallVec<[(Place, Value); 4]> = SmallVec::new();
         match (&self.entry.result, result) {
             (Some(Passing::Reference(_)), _) => {
@@ -273,6 +277,7 @@ impl<I: Isa> Legalizer<'_, I> {
                 let values = self.receive_results(inst, &parts);
                 let value =
                     assemble::<I>(&mut self.builder, result_type, args.get(param_count).copied(), &parts, &values);
+                self.lowered.split_aggregates.push(value);
                 self.builder.func.replace(inst, value);
             }
             _ => {}
@@ -307,6 +312,7 @@ impl<I: Isa> Legalizer<'_, I> {
         match passing {
             Passing::Whole(place) => self.send(call, place, arg),
             Passing::Parts(parts) => {
+                self.lowered.split_aggregates.push(arg);
                 for part in &parts {
                     let value = extract::<I>(&mut self.builder, ty, arg, part);
                     self.send(call, part.place, value);

@@ -8,6 +8,7 @@
 mod addresses;
 mod calls;
 pub mod expand;
+mod forward;
 mod memory;
 mod soft_float;
 mod switch;
@@ -38,6 +39,8 @@ pub struct Lowered {
     pub outgoing_size: u64,
     /// The bytes below the incoming arguments that hold saved argument registers.
     pub below_incoming: u64,
+    /// The address of each aggregate that travels in registers.
+    split_aggregates: Vec<Value>,
     calls: Vec<Option<LoweredCall>>,
     call_regs: Vec<Reg>,
 }
@@ -120,6 +123,9 @@ pub fn run<I: Isa>(func: &mut Function, options: &Options, lowered: &mut Lowered
         func.resolve_aliases();
     }
     if options.optimize {
+        if !lowered.split_aggregates.is_empty() {
+            forward::run(func, &lowered.split_aggregates);
+        }
         I::prepare_optimized(func);
     }
     Ok(())

@@ -29,6 +29,10 @@ fn known_halves(builder: &mut Builder, value: Value) -> Option<Halves> {
         Inst::WideConst(id) => {
             Some([0, 64].map(|shift| builder.constant(Type::I64, (builder.func.wide_consts[id] >> shift) as i64)))
         }
+        // Its block may not have been legalised yet.
+        Inst::Unary { op: UnaryOp::Zext, arg } if builder.func.ty(arg) == Type::I64 => {
+            Some([builder.func.resolve(arg), builder.constant(Type::I64, 0)])
+        }
         Inst::Undef => Some([builder.undef(Type::I64); 2]),
         _ => None,
     }

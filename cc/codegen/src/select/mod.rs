@@ -32,6 +32,8 @@ struct ValueInfo {
     uses: u32,
     /// Changes at each block and after each instruction with effects.
     epoch: u32,
+    /// Whether the code of a later instruction writes its register.
+    is_taken_over: bool,
     vreg: cranelift_entity::packed_option::PackedOption<VReg>,
 }
 
@@ -126,7 +128,7 @@ impl<I: Isa> Selector<'_, I> {
         self.in_order(Self::write_hoisted_constants);
         while let Some(value) = func.prev(self.current) {
             self.current = value;
-            if self.is_wanted(value) || func[value].has_effects() {
+            if self.is_wanted(value) && !self.buffers.values[value.index()].is_taken_over || func[value].has_effects() {
                 self.loc = func.loc_of(value);
                 self.in_order(|selector| selector.instruction(value));
             }
@@ -179,6 +181,11 @@ impl<I: Select> Selector<'_, I> {
     #[inline]
     pub fn uses(&self, value: Value) -> u32 {
         self.buffers.values[value.index()].uses
+    }
+
+    /// The instruction that is being selected.
+    pub fn current(&self) -> Value {
+        self.current
     }
 
     /// Whether something selected so far needs the value in a register.
@@ -340,6 +347,13 @@ impl<I: Select> Selector<'_, I> {
         self.machine.vregs[vreg].global = self.func.block_of(value) != Some(self.block);
         self.buffers.values[value.index()].vreg = vreg.into();
         vreg
+    }
+
+    /// Like `result`, for an earlier pure value that the current instruction will write instead.
+    /// Nothing that is selected in between may use it.
+    pub fn take_over(&mut self, value: Value) -> VReg {
+        self.buffers.values[value.index()].is_taken_over = true;
+        self.result(value)
     }
 
     /// A new register, to be written once.

@@ -148,11 +148,11 @@ impl Selector<'_> {
         test
     }
 
-    /// Comparing again is better than keeping a truth value, unless it keeps two values alive far from their block.
+    /// Comparing again is better than keeping a truth value, unless that value is hoisted or needed anyway.
     #[inline]
     fn is_worth_repeating(&self, value: Value) -> bool {
         let is_simple = matches!(self.func[value], Inst::Cmp { rhs, .. } if self.func.as_const(rhs).is_some());
-        self.uses(value) == 1 || self.is_local(value) || is_simple
+        self.uses(value) == 1 || self.is_local(value) || is_simple || self.is_absorbable(value)
     }
 
     #[inline]
@@ -187,7 +187,7 @@ impl Selector<'_> {
         }
     }
 
-    fn test_mask(&mut self, lhs: Value, rhs: Value) -> Flags {
+    fn test_mask(&mut self, mut lhs: Value, rhs: Value) -> Flags {
         let size = size_of(self.func.ty(lhs));
         if let Some((word, position)) = self.variable_bit(lhs, rhs).or_else(|| self.variable_bit(rhs, lhs)) {
             let position = self.shift_count(position, self.func.ty(lhs));
@@ -195,7 +195,15 @@ impl Selector<'_> {
             self.emit(inst(op::BT, size), &operands);
             return Flags::B;
         }
-        let mask = self.func.as_const(rhs).map(|mask| self.func.ty(rhs).unsigned(mask));
+        let mut mask = self.func.as_const(rhs).map(|mask| self.func.ty(rhs).unsigned(mask));
+        // A bit-field is tested where it lies.
+        if let (Some(bits @ 1..), Some(Inst::Binary { op: BinaryOp::LShr | BinaryOp::AShr, lhs: word, rhs: count, .. })) =
+            (mask, self.foldable(lhs))
+            && let Some(count @ 0..32) = self.func.as_const(count)
+            && i64::from(bits.ilog2()) + count < 32
+        {
+            (lhs, mask) = (word, Some(bits << count));
+        }
         let byte = mask.map_or(0, |mask| mask.trailing_zeros() % 64 / 8);
         match (mask, self.folded_load(lhs)) {
             (Some(mask), Some(load))
@@ -203,6 +211,10 @@ impl Selector<'_> {
             {
                 let memory = self.address(load.addr, load.offset + byte as i32);
                 self.put(inst_imm(op::TEST_IMM, BYTE, ((mask >> (8 * byte)) as i8).into()), &[], memory);
+            }
+            (Some(0xff), None) => {
+                let register = self.reg(lhs);
+                self.emit(inst(op::TEST, BYTE), &[Operand::read(REG, register), Operand::read(RM, register)]);
             }
             (Some(mask @ ..=0xffff_ffff), _) => {
                 let (size, imm) =
@@ -267,7 +279,8 @@ impl Selector<'_> {
                 return flags_for(cond);
             }
         };
-        let (register, memory) = (self.reg(register), self.address(load.addr, load.offset));
+        let (register, memory) =
+            (self.reg(self.low_bits_source(register, load.ty)), self.address(load.addr, load.offset));
         self.put(inst(row, size_of(load.ty)), &[Operand::read(REG, register)], memory);
         flags_for(narrowed(cond, load.ty))
     }

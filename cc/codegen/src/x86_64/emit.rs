@@ -248,6 +248,7 @@ impl Emit for X86_64 {
             op::CMPXCHG => atomics::expand_loop(emitter, asm),
             op::CALL => tls_call(asm.reference).into_iter().for_each(|asm| emitter.push(asm)),
             op::MOV => set_stack_pointer(emitter, rm, reg),
+            _ if rm == NO_REG => emitter.push(on(asm, reg, reg)),
             // The rest would wait for the old value of their result, unless it is cleared first.
             _ => {
                 if reg != rm {
@@ -265,6 +266,8 @@ fn add_or_lea(lea: Asm) -> Asm {
     let ([result, base, index, _], size) = (lea.regs, lea.mods & SIZE_MASK);
     match lea.disp {
         _ if lea.reference != Reference::None || lea.mods >> SCALE_SHIFT & 3 != 0 => lea,
+        1 if result == base && index == NO_REG => on(inst(op::INC, size), NO_REG, result),
+        -1 if result == base && index == NO_REG => on(inst(op::DEC, size), NO_REG, result),
         disp if result == base && index == NO_REG => on(inst_imm(op::ADD_IMM, size, disp.into()), NO_REG, result),
         0 if result == base => on(inst(op::ADD, size), result, index),
         0 if result == index && base != NO_REG => on(inst(op::ADD, size), result, base),
@@ -277,6 +280,7 @@ fn sets_flags_from(asm: &Asm, reg: Reg, size: u32) -> bool {
     let result = match asm.op {
         op::ADD | op::SUB | op::AND | op::OR | op::XOR => asm.regs[0],
         op::ADD_IMM | op::SUB_IMM | op::AND_IMM | op::OR_IMM | op::XOR_IMM if asm.mods & MEM == 0 => asm.regs[1],
+        op::INC | op::DEC | op::NEG if asm.mods & MEM == 0 => asm.regs[1],
         op::SHL_IMM | op::SHR_IMM | op::SAR_IMM if asm.mods & MEM == 0 && asm.imm != 0 => asm.regs[1],
         _ => NO_REG,
     };

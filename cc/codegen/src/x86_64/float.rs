@@ -2,11 +2,11 @@
 
 use rcc_asm::Inst as Asm;
 use rcc_asm::x86_64::op;
-use rcc_ir::{BinaryOp, Type, UnaryOp, Value};
+use rcc_ir::{BinaryOp, Function, Inst, Type, UnaryOp, Value};
 
 use super::operand::{Rm, in_place};
 use super::select::load_row;
-use super::{REG, RM, Selector, by_precision, inst, size_of};
+use super::{REG, RM, Selector, by_precision, inst, inst_imm, size_of};
 use crate::machine::{Class, Constant, Operand, VReg};
 
 impl Selector<'_> {
@@ -60,6 +60,15 @@ impl Selector<'_> {
                 let memory = self.address(load.addr, load.offset);
                 self.compute(load_row(to), result, memory);
             }
+            UnaryOp::Bitcast if let Some((whole, _)) = single_in_double(self.func, value) => {
+                let source = self.reg(whole);
+                self.emit(inst_imm(op::PSHUFD, 0, 1), &[Operand::write(REG, result), Operand::read(RM, source)]);
+            }
+            UnaryOp::Bitcast if let Some([low, high]) = two_singles(self.func, arg) => {
+                let high = Operand::read(RM, self.reg(high));
+                let [modified, initial] = in_place(REG, result, self.source(low));
+                self.emit(Asm::new(op::UNPCKLPS), &[modified, initial, high]);
+            }
             UnaryOp::Bitcast => {
                 let source = self.reg(arg);
                 let (row, operands) = if to.is_float() {
@@ -94,6 +103,37 @@ impl Selector<'_> {
         let result = self.result(value);
         self.combine(Asm::new(row), result, lhs, rhs, operation.is_commutative());
     }
+}
+
+/// The operand of `value`, if that is this conversion of a value of type `from`.
+fn converted(func: &Function, value: Value, conversion: UnaryOp, from: Type) -> Option<Value> {
+    match func[value] {
+        Inst::Unary { op, arg } if op == conversion && func.ty(arg) == from => Some(arg),
+        _ => None,
+    }
+}
+
+fn shifted_by_32(func: &Function, value: Value, shift: BinaryOp) -> Option<Value> {
+    match func[value] {
+        Inst::Binary { op, lhs, rhs, .. } if op == shift && func.as_const(rhs) == Some(32) => Some(lhs),
+        _ => None,
+    }
+}
+
+/// If `value` is the `float` in one half of a `double`'s bits, as the ABI packs them: that `double`, and whether it
+/// is the high half.
+pub fn single_in_double(func: &Function, value: Value) -> Option<(Value, bool)> {
+    let bits = converted(func, converted(func, value, UnaryOp::Bitcast, Type::I32)?, UnaryOp::Trunc, Type::I64)?;
+    let unshifted = shifted_by_32(func, bits, BinaryOp::LShr);
+    Some((converted(func, unshifted.unwrap_or(bits), UnaryOp::Bitcast, Type::F64)?, unshifted.is_some()))
+}
+
+/// The two `float`s whose bits make up this `I64`.
+fn two_singles(func: &Function, bits: Value) -> Option<[Value; 2]> {
+    let Inst::Binary { op: BinaryOp::Or, lhs, rhs, .. } = func[bits] else { return None };
+    let single =
+        |half: Value| converted(func, converted(func, half, UnaryOp::Zext, Type::I32)?, UnaryOp::Bitcast, Type::F32);
+    Some([single(lhs)?, single(shifted_by_32(func, rhs, BinaryOp::Shl)?)?])
 }
 
 fn sign_bit(ty: Type) -> u128 {

@@ -48,6 +48,13 @@ impl Selector<'_> {
         let size = size_of(ty);
         match (operation, self.func.as_const(rhs)) {
             (Add | Sub, None) if self.with_carry(result, size, operation, lhs, rhs) => {}
+            (Add | PtrAdd, None) if let Some(Inst::Unary { op: UnaryOp::Neg, arg }) = self.foldable(rhs) => {
+                self.combine(inst(op::SUB, size), result, lhs, arg, false)
+            }
+            (Sub, None) if self.highest_bit(result, rhs, self.func.as_const(lhs)) => {}
+            (Xor, Some(constant)) if self.highest_bit(result, lhs, Some(constant)) => {}
+            (Or | Xor | And, None)
+                if self.change_bit(result, operation, lhs, rhs) || self.change_bit(result, operation, rhs, lhs) => {}
             (Add | PtrAdd, _) if self.add_by_address(result, size, lhs, rhs) => {}
             (Sub, Some(constant)) if self.options.optimize && fits_32_bits(constant.wrapping_neg()) => {
                 let rm = Rm { disp: -constant as i32, mods: MEM, ..Rm::register(self.reg(lhs)) };
@@ -70,6 +77,39 @@ impl Selector<'_> {
     fn with_immediate(&mut self, row: u16, size: u32, result: VReg, lhs: Value, imm: i64) {
         let initial = self.source(lhs);
         self.update(inst_imm(row, size, imm), result, initial);
+    }
+
+    /// The count of leading zeros, subtracted from the number of the last bit, is what `bsr` gives.
+    fn highest_bit(&mut self, result: VReg, zeros: Value, last_bit: Option<i64>) -> bool {
+        let zeros = match self.foldable(zeros) {
+            Some(Inst::Unary { op: UnaryOp::Trunc, arg }) => arg,
+            _ => zeros,
+        };
+        let Some(Inst::Unary { op: UnaryOp::Clz, arg }) = self.foldable(zeros) else { return false };
+        let is_match = last_bit == Some(i64::from(self.func.ty(arg).bits() - 1));
+        if is_match {
+            self.overwrite(inst(op::BSR, size_of(self.func.ty(arg))), result, arg);
+        }
+        is_match
+    }
+
+    /// Sets, flips or clears one bit of `word`, if `mask` is `1 << position` or, to clear it, the complement.
+    fn change_bit(&mut self, result: VReg, operation: BinaryOp, word: Value, mask: Value) -> bool {
+        let (row, bit) = match (operation, self.foldable(mask)) {
+            (BinaryOp::And, Some(Inst::Unary { op: UnaryOp::Not, arg })) => (op::BTR, arg),
+            (BinaryOp::Or, Some(_)) => (op::BTS, mask),
+            (BinaryOp::Xor, Some(_)) => (op::BTC, mask),
+            _ => return false,
+        };
+        let Some(Inst::Binary { op: BinaryOp::Shl, lhs, rhs, .. }) = self.foldable(bit) else { return false };
+        if self.func.as_const(lhs) != Some(1) {
+            return false;
+        }
+        let ty = self.func.ty(word);
+        let position = Operand::read(REG, self.reg(self.shift_count(rhs, ty)));
+        let [modified, initial] = in_place(RM, result, self.source(word));
+        self.emit(inst(row, size_of(ty)), &[modified, initial, position]);
+        true
     }
 
     /// Extends the low `bytes` of `value`, which may be read straight from memory.
@@ -138,19 +178,47 @@ impl Selector<'_> {
             return false;
         };
         let (a, b) = if cond == Cond::ULt { (a, b) } else { (b, a) };
-        if self.func[a].is_floating() {
+        let is_addition = operation == BinaryOp::Add;
+        if let Some((low, x, y)) = self.low_half(operation, carry, a, b) {
+            let (low_result, low_size) = (self.take_over(low), size_of(self.func.ty(low)));
+            let rows = arithmetic_rows(operation).expect("it is an addition or a subtraction");
+            match self.func.as_const(y).filter(|&constant| fits_32_bits(constant)) {
+                Some(constant) => self.with_immediate(rows.immediate, low_size, low_result, x, constant),
+                None => self.combine(inst(rows.to_register, low_size), low_result, x, y, is_addition),
+            }
+        } else if self.func[a].is_floating() {
             return false;
+        } else {
+            let flags = self.compare_in_order(Cond::ULt, a, b);
+            debug_assert_eq!(flags, Flags::B);
+        }
+        self.flags_live = true;
+        if let Some(Inst::Binary { op, lhs, rhs, .. }) = self.foldable(lhs)
+            && op == operation
+        {
+            self.combine(inst(if is_addition { op::ADC } else { op::SBB }, size), result, lhs, rhs, is_addition);
+            return true;
         }
         let initial = self.source(lhs);
-        let flags = self.compare_in_order(Cond::ULt, a, b);
-        debug_assert_eq!(flags, Flags::B);
-        self.flags_live = true;
-        self.update(
-            inst_imm(if operation == BinaryOp::Add { op::ADC_IMM } else { op::SBB_IMM }, size, 0),
-            result,
-            initial,
-        );
+        self.update(inst_imm(if is_addition { op::ADC_IMM } else { op::SBB_IMM }, size, 0), result, initial);
         true
+    }
+
+    /// The operation, with its operands, whose carry is the comparison `a < b` that follows it, if the
+    /// current instruction can do it too: all that lies between is the carry and a part of the high half.
+    fn low_half(&self, operation: BinaryOp, carry: Value, a: Value, b: Value) -> Option<(Value, Value, Value)> {
+        let low = self.func.prev(carry)?;
+        let Inst::Binary { op, lhs, rhs, .. } = self.func[low] else { return None };
+        let is_its_carry = if op == BinaryOp::Add { a == low && (b == lhs || b == rhs) } else { a == lhs && b == rhs };
+        let Inst::Binary { lhs: high, rhs: extended, .. } = self.func[self.current()] else { return None };
+        let is_folded_high = |value: Value| {
+            value == high && matches!(self.foldable(high), Some(Inst::Binary { op, .. }) if op == operation)
+        };
+        let between = std::iter::successors(self.func.next(carry), |&value| self.func.next(value));
+        let is_adjacent = between
+            .take_while(|&value| value != self.current())
+            .all(|value| value == extended || is_folded_high(value));
+        (op == operation && is_its_carry && is_adjacent && high != low).then_some((low, lhs, rhs))
     }
 
     fn shift(&mut self, result: VReg, ty: Type, operation: BinaryOp, lhs: Value, count: Value) {
@@ -278,6 +346,14 @@ impl Selector<'_> {
             }
             1.. if factor.count_ones() == 1 => {
                 self.with_immediate(op::SHL_IMM, size, result, lhs, factor.ilog2().into())
+            }
+            // Two steps of one cycle each are faster than a multiplication.
+            7.. if self.is_in_hot_loop() && ((factor - 1).count_ones() == 1 || (factor + 1).count_ones() == 1) => {
+                let (row, power) =
+                    if (factor - 1).count_ones() == 1 { (op::ADD, factor - 1) } else { (op::SUB, factor + 1) };
+                let (source, shifted) = (self.reg(lhs), self.temp(Class::Int));
+                self.update(inst_imm(op::SHL_IMM, size, power.ilog2().into()), shifted, source);
+                self.put(inst(row, size), &in_place(REG, result, shifted), Rm::register(source));
             }
             _ => {
                 let rm = self.rm(lhs);

@@ -122,6 +122,12 @@ impl Selector<'_> {
     /// Emits `result = lhs op rhs` in two-address form.
     #[inline]
     pub fn combine(&mut self, asm: Asm, result: VReg, mut lhs: Value, mut rhs: Value, commutes: bool) {
+        if lhs == rhs {
+            // One operand fills both fields, so that the value need not outlive its copy.
+            let initial = self.source(lhs);
+            self.emit_pseudo(asm, &in_place(REG, result, initial));
+            return;
+        }
         if commutes && self.is_in_memory(lhs) && !self.is_in_memory(rhs) {
             (lhs, rhs) = (rhs, lhs);
         }
@@ -240,7 +246,7 @@ impl Selector<'_> {
             (BinaryOp::Mul, factor @ (2 | 4 | 8)) => factor.ilog2(),
             _ => return None,
         };
-        (self.is_local(value) || self.uses(value) == 1).then_some((lhs, scale_log2))
+        (self.is_local(value) || self.uses(value) == 1 || self.is_absorbable(value)).then_some((lhs, scale_log2))
     }
 
     /// Moves a constant that is added to `value` into the displacement.

@@ -5,6 +5,7 @@ use rcc_asm::{Inst as Asm, Label, NO_REG, Reference};
 use rcc_ir::{BinaryOp, Edge, Function, Inst, Libcall, Reach, Symbol, TlsModel, Type, UnaryOp, Value};
 
 use super::extension::clears_upper_half;
+use super::float::single_in_double;
 use super::integer::arithmetic_rows;
 use super::operand::{Rm, in_place};
 use super::{REG, RM, Selector, X86_64, fits_32_bits, inst, inst_imm, on, reference, size_of};
@@ -19,6 +20,9 @@ impl Select for X86_64 {
         match func[value] {
             Inst::Unary { op: UnaryOp::Trunc, arg } => Some(arg),
             Inst::Unary { op: UnaryOp::Bitcast, arg } if func.ty(arg).size() < func.ty(value).size() => Some(arg),
+            Inst::Unary { op: UnaryOp::Bitcast, .. } => {
+                single_in_double(func, value).filter(|&(_, is_high)| !is_high).map(|(whole, _)| whole)
+            }
             Inst::Unary { op: UnaryOp::Zext, arg } if clears_upper_half(func, arg) => Some(arg),
             Inst::Unary { op: UnaryOp::Sext, arg } if significant_bits(func, arg) < 32 => Some(arg),
             _ => None,
@@ -139,6 +143,9 @@ impl Selector<'_> {
     #[inline]
     pub fn load(&mut self, value: Value, ty: Type, addr: Value, offset: i32) {
         let (memory, result) = (self.address(addr, offset), self.result(value));
+        if ty == Type::F80 {
+            return self.load_extended(result, memory);
+        }
         self.compute(load_row(ty), result, memory);
     }
 

@@ -8,10 +8,10 @@ use rcc_asm::x86_64::{DWORD, RSP, ST0, WORD, op};
 use rcc_asm::{Inst as Asm, NO_REG};
 use rcc_ir::{BinaryOp, Inst, Type, UnaryOp, Value};
 
-use super::operand::Rm;
+use super::operand::{Rm, in_place};
 use super::select::{load_row, store_row};
 use super::{REG, Selector, at, inst, inst_imm, on};
-use crate::machine::{Class, Operand};
+use crate::machine::{Class, Operand, VReg};
 
 /// The `op` of the `Inst::Native` that pushes its argument on the x87 stack, or pops its result.
 pub const STACK_TOP: u8 = 0;
@@ -25,6 +25,8 @@ const TRUNCATE: i64 = 0xc00;
 
 /// How deep an expression is folded. Two of the eight registers may be taken already, and each level takes one more.
 const MAX_DEPTH: u32 = 4;
+
+const INSERT_EXPONENT: Asm = Asm { imm: 4, ..Asm::new(op::PINSRW) };
 
 fn in_transit(asm: Asm) -> Asm {
     at(asm, RSP, TRANSIT)
@@ -142,6 +144,23 @@ impl Selector<'_> {
     fn pop(&mut self, row: u16, value: Value) {
         let result = self.result(value);
         self.emit(in_transit(Asm::new(row)), &[]);
-        self.emit(in_transit(load_row(self.func.ty(value))), &[Operand::write(REG, result)]);
+        if row != op::FSTP80 {
+            self.emit(in_transit(load_row(self.func.ty(value))), &[Operand::write(REG, result)]);
+            return;
+        }
+        let significand = self.temp(Class::Vector);
+        self.emit(in_transit(Asm::new(op::MOVQ)), &[Operand::write(REG, significand)]);
+        self.emit(at(INSERT_EXPONENT, RSP, TRANSIT + 8), &in_place(REG, result, significand));
+    }
+
+    /// Loads a `long double` in the two pieces that the x87 stores it in; one load would stall on a recent store.
+    pub fn load_extended(&mut self, result: VReg, memory: Rm) {
+        let Some(disp) = memory.disp.checked_add(8) else {
+            self.compute(load_row(Type::F80), result, memory);
+            return;
+        };
+        let significand = self.temp(Class::Vector);
+        self.compute(Asm::new(op::MOVQ), significand, memory);
+        self.put(INSERT_EXPONENT, &in_place(REG, result, significand), Rm { disp, ..memory });
     }
 }
