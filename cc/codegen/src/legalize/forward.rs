@@ -24,12 +24,14 @@ struct Reference {
 }
 
 /// `addresses` are those of the aggregates; only the slots among them count.
-pub fn run(func: &mut Function, addresses: &[Value]) {
+pub fn run(func: &mut Function, addresses: &[Value], incoming: Option<Slot>) {
     let mut is_candidate = vec![false; func.slots.len()];
     addresses
         .iter()
         .filter_map(|&address| place(func, func.resolve(address)))
         .for_each(|(slot, _)| is_candidate[slot.index()] = true);
+    // The caller has written the stack arguments.
+    incoming.into_iter().for_each(|slot| is_candidate[slot.index()] = false);
     let (mut references, escapes) = collect_references(func, &is_candidate);
     references.sort_by_key(|reference| reference.slot);
     for group in references.chunk_by(|a, b| a.slot == b.slot).filter(|group| group.len() <= MAX_ACCESSES) {

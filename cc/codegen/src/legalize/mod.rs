@@ -124,7 +124,7 @@ pub fn run<I: Isa>(func: &mut Function, options: &Options, lowered: &mut Lowered
     }
     if options.optimize {
         if !lowered.split_aggregates.is_empty() {
-            forward::run(func, &lowered.split_aggregates);
+            forward::run(func, &lowered.split_aggregates, lowered.incoming);
         }
         I::prepare_optimized(func);
     }
