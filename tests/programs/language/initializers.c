@@ -78,6 +78,23 @@ static void elision(void) {
   CHECK(whole.n.last == 1 && whole.q.b == 9);
 }
 
+static void tables(void) {
+  BOTH(AS(short v[] =
+              {
+                  1,
+                  0x8000,
+                  70000,
+                  0x1e,
+                  [1] = 2,
+                  3,
+                  4,
+                  5,
+              }),
+       sizeof v == 10 && v[3] == 4);
+  BOTH(AS(unsigned char v[3] = {0xff, 256, 0x1u, 9}), v[0] == 255 && v[1] == 0 && v[2] == 1);
+  BOTH(AS(_Bool v[] = {2, 0x10, 0}), v[0] + v[1] == 2);
+}
+
 static void designators(void) {
   BOTH(AS(int v[] = {[4] = 1, 2, [1] = 3, 4}), sizeof v == 24 && v[5] == 2 && v[2] == 4 && !v[3]);
   BOTH(AS(struct nest v = {.p[0].b = 1, 2, 3, "a", 4}), v.p[1].a == 2 && v.last == 4);
@@ -146,6 +163,7 @@ static void constants(void) {
 
 int main(void) {
   elision();
+  tables();
   designators();
   ranges();
   strings();

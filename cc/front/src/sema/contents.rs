@@ -281,9 +281,9 @@ impl Parser<'_> {
         }
     }
 
-    /// Reads small decimal numbers, each followed by a comma, straight into a static array of integers: the bulk of
+    /// Reads small numbers, each followed by a comma, straight into a static array of integers: the bulk of
     /// generated tables and of `#embed`. `first` is the next element, and `room` how many are left. Returns the count.
-    pub(super) fn decimal_run(&mut self, contents: &mut Contents, first: Subobject, room: u64) -> u64 {
+    pub(super) fn number_run(&mut self, contents: &mut Contents, first: Subobject, room: u64) -> u64 {
         let info = self.types.info(first.ty);
         let (Sink::Image(image), true) = (&mut contents.sink, info.kind.is_integer() && (8..=64).contains(&info.bits))
         else {
@@ -298,13 +298,13 @@ impl Parser<'_> {
             return 0;
         }
         let mut count = 0;
-        while count < room
-            && self.at(Tk::Decimal)
-            && u64::from(self.tok.decimal()) <= limit
+        while let Some(value) = self.small_integer().map(u64::from)
+            && value <= limit
+            && count < room
             && self.peek().kind == Tk::Comma
         {
             let len = image.bytes.len() + size as usize;
-            image.bytes.extend_from_slice(&u64::from(self.tok.decimal()).to_le_bytes());
+            image.bytes.extend_from_slice(&value.to_le_bytes());
             image.bytes.truncate(len);
             self.bump();
             self.bump();

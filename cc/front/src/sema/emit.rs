@@ -42,7 +42,11 @@ fn ir_symbol(symbol: SymbolId) -> Symbol {
 
 impl Parser<'_> {
     pub(super) fn define_global(&mut self, id: GlobalId, definition: Definition, loc: Loc) {
-        let is_hidden = self.options.visibility != Visibility::Default && !self.global(id).attrs.has(Attr::VISIBILITY);
+        let Global { attrs, flags, .. } = *self.global(id);
+        // The real definition of an inline function may be in another library.
+        let is_hidden = self.options.visibility != Visibility::Default
+            && !attrs.has(Attr::VISIBILITY)
+            && !flags.contains(SymbolFlags::INLINE);
         let global = self.global_mut(id);
         if global.attrs.has(Attr::ALIAS) && matches!(definition, Definition::Tentative) {
             return;

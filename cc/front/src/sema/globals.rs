@@ -467,6 +467,8 @@ impl Parser<'_> {
                 .arg(self.text(name));
             self.suggest_declaration(report, name, |binding| self.types.kind(binding.ty) == Kind::Function);
         }
-        self.global_place(id, self.global(id).ty, loc)
+        let Global { ty, attrs, .. } = *self.global(id);
+        self.bind(Binding::new(name, Meaning::Global(id), ty, loc, attrs));
+        self.global_place(id, ty, loc)
     }
 }

@@ -169,12 +169,14 @@ impl Parser<'_> {
         } else {
             (base, index)
         };
-        if self.kind(pointer) == Kind::Pointer && self.kind(index).is_integer() {
+        let is_array =
+            self.kind(pointer) == Kind::Pointer && self.types.kind(self.types.base(pointer.ty)) != Kind::Function;
+        if is_array && self.kind(index).is_integer() {
             let address = self.offset(pointer, index, false, loc);
             return self.place_at(address, loc);
         }
         if self.is_invalid(pointer) || self.is_invalid(index) {
-        } else if self.kind(pointer) == Kind::Pointer {
+        } else if is_array {
             self.report(&BAD_SUBSCRIPT, self.span(index)).arg(self.show(index.ty));
         } else {
             self.report(&NOT_SUBSCRIPTABLE, loc).arg(self.show(pointer.ty)).label(self.span(pointer), "");

@@ -51,7 +51,29 @@ fn split_literal(spelling: &[u8]) -> (Encoding, &[u8]) {
 }
 
 impl Parser<'_> {
+    /// The value of the current token if it is an `int` in one of the two spellings that tables are written in.
+    #[inline]
+    pub(in crate::sema) fn small_integer(&self) -> Option<u32> {
+        match self.tok.kind {
+            Tk::Decimal => Some(self.tok.decimal()),
+            Tk::Number => {
+                let digits = self
+                    .cx
+                    .names
+                    .bytes(self.tok.name())
+                    .strip_prefix(b"0x")
+                    .filter(|digits| (1..8).contains(&digits.len()))?;
+                digits.iter().try_fold(0, |value, &digit| Some(value << 4 | char::from(digit).to_digit(16)?))
+            }
+            _ => None,
+        }
+    }
+
     pub(in crate::sema) fn number(&mut self) -> Operand {
+        if let Some(value) = self.small_integer() {
+            let loc = self.bump();
+            return self.int(value as i32, loc);
+        }
         let mut text = self.text(self.tok.name());
         let loc = self.bump();
         if text.contains('\'') {

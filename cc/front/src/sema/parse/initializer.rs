@@ -199,9 +199,9 @@ impl Parser<'_> {
             self.at(Tk::Decimal) && self.tok.decimal() == 0 && matches!(self.peek().kind, Tk::RBrace | Tk::Comma);
         let mut may_warn = self.warns(Warning::MissingBraces) && !is_zero;
         while !matches!(self.tok.kind, Tk::RBrace | Tk::Eof) {
-            if self.at(Tk::Decimal) && levels.len() == 1 && base.kind == Kind::Array {
+            if matches!(self.tok.kind, Tk::Decimal | Tk::Number) && levels.len() == 1 && base.kind == Kind::Array {
                 let next = self.current(contents, &levels);
-                let read = self.decimal_run(contents, next, levels[0].len.saturating_sub(levels[0].index));
+                let read = self.number_run(contents, next, levels[0].len.saturating_sub(levels[0].index));
                 if read > 0 {
                     levels[0].index += read;
                     (count, len) = (count + read, len.max(levels[0].index));
