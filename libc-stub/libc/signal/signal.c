@@ -13,6 +13,10 @@ struct kernel_action {
   void (*restorer)(void);
 #endif
   u64 mask;
+#if !HAS_SIGNAL_RESTORER
+  /* qemu 7 expects a restorer on every ISA, so it reads and writes the mask here. */
+  u64 mask_again;
+#endif
 };
 
 long __set_signal_action(int signal, const struct sigaction *action, struct sigaction *old) {
@@ -25,6 +29,8 @@ long __set_signal_action(int signal, const struct sigaction *action, struct siga
     enum { SA_RESTORER = 0x04000000 };
     wanted.flags |= SA_RESTORER;
     wanted.restorer = __restore_rt;
+#else
+    wanted.mask_again = wanted.mask;
 #endif
   }
   long result = sys(rt_sigaction, signal, action ? &wanted : NULL, &previous, KERNEL_SIGSET_SIZE);

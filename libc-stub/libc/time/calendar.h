@@ -23,4 +23,8 @@ time_t __seconds_from_fields(const struct tm *);
 /* The inverse, with the zone set to GMT. Fails with EOVERFLOW. */
 struct tm *__fields_from_seconds(time_t, struct tm *);
 
+/* Under names that a program cannot take over. */
 int __clock_gettime(int clock, struct timespec *);
+struct tm *__localtime_r(const time_t *, struct tm *);
+void __tzset(void);
+extern char *__tzname[2];

@@ -2,8 +2,6 @@
 #include "time/calendar.h"
 #include <string.h>
 
-struct tm *__localtime_r(const time_t *, struct tm *);
-
 /* Counts what does not fit, too. */
 struct output {
   char *text;
@@ -85,11 +83,11 @@ static bool convert(struct output *out, char letter, struct style style, const s
     put_text(out, style, time->tm_hour < 12 ? "AM" : "PM", 2, letter == 'P' || style.swap_case);
     break;
   case 'Z':
-    if (!time->tm_zone) tzset();
+    if (!time->tm_zone) __tzset();
     put_text(out, style,
              time->tm_zone        ? time->tm_zone
              : time->tm_isdst < 0 ? ""
-                                  : tzname[time->tm_isdst > 0],
+                                  : __tzname[time->tm_isdst > 0],
              SIZE_MAX, style.swap_case);
     break;
   case 'n': put_text(out, style, "\n", 1, false); break;
