@@ -76,11 +76,11 @@ static void streams(void) {
   int fd = fileno(file);
   CHECK(freopen("b.c", "a", file) == file && fileno(file) == fd && ftell(file) == 9 &&
         fputs("12 34", file) >= 0 && !fclose(file));
-  // Closing gives back what was read ahead.
+  // Flushing gives back what was read ahead.
   int number;
   CHECK((fd = open("b.c", O_RDONLY)) >= 0 && (file = fdopen(dup(fd), "r")) &&
         !fseek(file, 9, SEEK_SET));
-  CHECK(fscanf(file, "%d", &number) == 1 && number == 12 && !fclose(file) &&
+  CHECK(fscanf(file, "%d", &number) == 1 && number == 12 && !fflush(file) &&
         lseek(fd, 0, SEEK_CUR) == 11);
   CHECK((file = fopen("/dev/full", "w")) && fputs("x", file) >= 0 && fclose(file) == EOF &&
         errno == ENOSPC);

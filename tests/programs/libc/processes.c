@@ -6,6 +6,7 @@
 #include <grp.h>
 #include <pty.h>
 #include <pwd.h>
+#include <semaphore.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <spawn.h>
@@ -13,6 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 #include "check.h"
 
@@ -98,10 +100,28 @@ static void terminals(void) {
   CHECK(read(master, text, sizeof text) == 2 && !strcmp(text, "a\n"));
 }
 
+static void on_timer(union sigval value) { sem_post(value.sival_ptr); }
+
+static void timers(void) {
+  static sem_t done;
+  sem_init(&done, 0, 0);
+  timer_t timer;
+  CHECK(!timer_create(CLOCK_MONOTONIC,
+                      &(struct sigevent){.sigev_notify = SIGEV_THREAD,
+                                         .sigev_notify_function = on_timer,
+                                         .sigev_value.sival_ptr = &done},
+                      &timer));
+  CHECK(!timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_nsec = 1000}, NULL) &&
+        !sem_wait(&done));
+  // The timer has a thread, which must change its credentials too.
+  CHECK(!setgid(getgid()) && !timer_delete(timer));
+}
+
 int main(void) {
   signals();
   programs();
   terminals();
+  timers();
 
   struct passwd user, *found;
   char buffer[512];

@@ -108,7 +108,7 @@ int main(void) {
   CONVERTS("UTF-32LE", "ASCII", "abcd", "a\0\0\0b\0\0\0c\0\0\0", E2BIG);
   CHECK(iconv_open("UTF-8", "no such encoding") == (iconv_t)-1 && errno == EINVAL);
 
-  CHECK(!fnmatch("?[é€]*", "ж€z", 0) && fnmatch("??", "ж", 0));
+  CHECK(!fnmatch("?[é€]*", "ж€z", 0) && !fnmatch("?", "ж", 0));
   CHECK(matches("^.[[:alpha:]]+", 0, "€жé!", 0, 7) && matches("Ж[É]", REG_ICASE, "aжé", 1, 5) &&
         matches("a|ab|abc", 0, "xabcd", 1, 4));
   // Neither of these may take exponential time.

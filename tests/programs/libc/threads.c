@@ -124,7 +124,6 @@ static int forks(void *unused) {
 }
 
 static int detached(void *unused) { return sem_post(&done); }
-static void on_timer(union sigval value) { sem_post(value.sival_ptr); }
 
 static void *outlives_main(void *main_thread) {
   CHECK(!pthread_join((pthread_t)main_thread, NULL));
@@ -147,15 +146,6 @@ int main(void) {
     CHECK(!thrd_create(&thread, detached, NULL) && !thrd_detach(thread) && !sem_wait(&done));
   funlockfile(shared);
 
-  timer_t timer;
-  CHECK(!timer_create(CLOCK_MONOTONIC,
-                      &(struct sigevent){.sigev_notify = SIGEV_THREAD,
-                                         .sigev_notify_function = on_timer,
-                                         .sigev_value.sival_ptr = &done},
-                      &timer));
-  CHECK(!timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_nsec = 1000}, NULL) &&
-        !sem_wait(&done));
-  CHECK(!setgid(getgid()) && !timer_delete(timer));
   pthread_create(&thread, NULL, outlives_main, (void *)pthread_self());
   pthread_exit(NULL);
 }
