@@ -159,6 +159,7 @@ impl Writer<'_> {
         if !starts_bare && !self.func.flags.contains(FunctionFlags::NAKED) {
             I::prologue(&mut self.emitter);
         }
+        self.buffers.lead_ins.clear();
         let label_symbols = self.label_symbols();
         let bind = |stream: &mut Stream, label: Label| {
             stream.bind(label);
@@ -168,7 +169,6 @@ impl Writer<'_> {
                 .take_while(|(at, _)| *at == label)
                 .for_each(|&(_, symbol)| stream.define(symbol));
         };
-        self.buffers.lead_ins.clear();
         for index in 0..self.buffers.layout.len() {
             let block = self.buffers.layout[index];
             self.next = self.buffers.layout.get(index + 1).copied().filter(|&next| self.lead_in(next).is_none());

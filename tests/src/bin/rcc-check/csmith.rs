@@ -20,6 +20,9 @@ pub struct Options {
     /// The first seed
     #[arg(long, default_value_t = 1)]
     seed: u64,
+    /// Take the programs from the project's own generator, of loops, floats, switches and structs
+    #[arg(long)]
+    kernels: bool,
     /// Shrink each program that gives a wrong result, with cvise
     #[arg(long)]
     reduce: bool,
@@ -27,9 +30,10 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<()> {
     let configurations = options.matrix.configurations();
+    let generator = if options.kernels { "kernels" } else { "csmith" };
     let (compared, failures) = (AtomicUsize::new(0), AtomicUsize::new(0));
     (options.seed..options.seed + options.count).into_par_iter().try_for_each(|seed| -> Result<()> {
-        let case = cache::folder(&format!("csmith/{seed}"), |case| generate(seed, case))?;
+        let case = cache::folder(&format!("{generator}/{seed}"), |case| generate(seed, options.kernels, case))?;
         let Ok(expected) = fs::read(case.join("expected")) else { return Ok(()) };
         compared.fetch_add(1, Ordering::Relaxed);
         let source = case.join("random.c");
@@ -52,8 +56,12 @@ pub fn run(options: &Options) -> Result<()> {
 }
 
 /// Writes `random.c` and, unless it runs for too long, its `expected` output.
-fn generate(seed: u64, case: &Path) -> Result<()> {
-    Cmd::parse(&format!("csmith --seed {seed} --output random.c")).dir(case).run().checked()?;
+fn generate(seed: u64, is_kernel: bool, case: &Path) -> Result<()> {
+    if is_kernel {
+        fs::write(case.join("random.c"), rcc_tests::kernel_program(seed))?;
+    } else {
+        Cmd::parse(&format!("csmith --seed {seed} --output random.c")).dir(case).run().checked()?;
+    }
     let dir = Scratch::new();
     Cmd::new("gcc").args(["-w", INCLUDE]).arg(case.join("random.c")).dir(dir.root()).run().checked()?;
     let run = Cmd::new(dir.path("a.out")).timeout(1).run();

@@ -82,6 +82,8 @@ pub struct Liveness {
     pub gaps: Vec<Point>,
     /// The registers that instructions demand or destroy at each point.
     pub reserved: Vec<RegSet>,
+    /// The registers that values are about to be moved to, or have just been moved from, at each point.
+    pub hinted: Vec<RegSet>,
     spans: Vec<Range<Point>>,
     blocks: Vec<Block>,
     /// For each point, the sum of the frequencies of those before it.
@@ -252,6 +254,7 @@ impl Liveness {
     fn collect_sites<I: Isa>(&mut self, func: &Function, machine: &Machine) {
         self.reserved.clear();
         self.reserved.resize(self.blocks.len(), RegSet::EMPTY);
+        self.hinted.clone_from(&self.reserved);
         self.definitions.clear();
         self.definitions.resize(machine.vregs.len(), Point::MAX);
         self.unsorted_sites.clear();
@@ -296,6 +299,7 @@ impl Liveness {
         }
         let defines = matches!(operand.role, Role::Write | Role::EarlyWrite);
         let hint = if operand.fixed { operand.reg } else { NO_REG };
+        self.hinted[start as usize] |= RegSet::maybe(hint);
         self.unsorted_sites.push((operand.vreg, Site { start, len, need, defines, hint }));
     }
 
