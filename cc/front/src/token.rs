@@ -39,7 +39,26 @@ pub(crate) mod flag {
     pub const MADE: u16 = 1 << 7;
 }
 
+/// A token in two registers. A `Token` crosses a call in memory, where it is written field by field
+/// and then copied in wider moves, each of which stalls until the stores have retired.
+#[derive(Clone, Copy)]
+pub(crate) struct Packed(u64, Loc);
+
+impl Packed {
+    #[inline(always)]
+    pub fn unpack(self) -> Token {
+        // SAFETY: these are the bits of a `Tk`, since only `Token::pack` makes a `Packed`.
+        let kind = unsafe { std::mem::transmute::<u16, Tk>(self.0 as u16) };
+        Token { kind, flags: (self.0 >> 16) as u16, data: (self.0 >> 32) as u32, loc: self.1 }
+    }
+}
+
 impl Token {
+    #[inline(always)]
+    pub(crate) fn pack(self) -> Packed {
+        Packed(self.kind as u64 | u64::from(self.flags) << 16 | u64::from(self.data) << 32, self.loc)
+    }
+
     #[inline]
     pub(crate) fn has(self, flags: u16) -> bool {
         self.flags & flags != 0
@@ -126,7 +145,8 @@ token_kinds! {
         CharLit = "character constant",
         /// Spelled with its prefix and quotes, and with escapes as written.
         StringLit = "string literal",
-        /// Opens a pragma that the parser acts on: `pack`, `weak`, `redefine_extname` or `GCC visibility`.
+        /// Opens a pragma that the parser acts on: `pack`, `weak`, `redefine_extname`, `GCC visibility`
+        /// or `GCC optimize`.
         /// Its tokens follow, up to a `PragmaEnd`.
         Pragma = "#pragma",
         PragmaEnd = "end of pragma",

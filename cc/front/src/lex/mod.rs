@@ -14,7 +14,7 @@ pub use interner::Interner;
 use crate::context::Context;
 use crate::lang::Standard;
 use crate::source::{Loc, PADDING};
-use crate::token::{PUNCTUATORS, Tk, Token, flag};
+use crate::token::{PUNCTUATORS, Packed, Tk, Token, flag};
 use chunk::{end_of_run, find_any};
 
 crate::messages! {
@@ -27,6 +27,9 @@ crate::messages! {
     Warning(Comment) CONTINUED_COMMENT = "the backslash continues this '//' comment onto the next line";
     Pedantic(Pedantic) LINE_COMMENT = "'//' comments are not allowed in C89";
 }
+
+/// A kind that the lexer has no other use for.
+const NO_TOKEN: Tk = Tk::Placemarker;
 
 /// A place in a text. It is small, and copied to look ahead.
 #[derive(Clone, Copy)]
@@ -48,15 +51,41 @@ impl<'a> Lexer<'a> {
     }
 
     /// The next token, on any line.
-    #[inline(never)]
+    #[inline(always)]
     pub fn next(&mut self, names: &mut Interner<'a>) -> Token {
-        self.lex::<false>(names)
+        self.lex_packed::<false>(names).unpack()
     }
 
     /// The next token of a directive. At the end of the line it stays there and gives `Tk::Newline`.
-    #[inline(never)]
+    #[inline(always)]
     pub fn next_in_line(&mut self, names: &mut Interner<'a>) -> Token {
-        self.lex::<true>(names)
+        if self.text[self.pos] == b'\n' {
+            return self.take(Tk::Newline, 0, self.pos);
+        }
+        self.lex_packed::<true>(names).unpack()
+    }
+
+    #[inline(never)]
+    fn lex_packed<const IN_LINE: bool>(&mut self, names: &mut Interner<'a>) -> Packed {
+        self.lex::<IN_LINE>(names).pack()
+    }
+
+    /// Reads the word after a directive's `#`, and gives it with its place. If there is none, it reads nothing.
+    #[inline]
+    pub fn directive_name(&mut self, names: &mut Interner<'a>) -> (&'a [u8], Loc) {
+        let start = end_of_run(self.text, self.pos, |chunk| chunk.any_of(*b" \t"));
+        let end = end_of_run(self.text, start, |chunk| chunk.word_bytes());
+        if self.text[start].is_ascii_lowercase() && !TABLES.may_continue[usize::from(self.text[end])] {
+            self.pos = end;
+            return (&self.text[start..end], self.loc_at(start));
+        }
+        let mut ahead = *self;
+        let token = ahead.next_in_line(names);
+        if !token.kind.is_word() {
+            return (b"", token.loc);
+        }
+        *self = ahead;
+        (names.cx.names.bytes(token.name()), token.loc)
     }
 
     /// Fills `out` to `limit`, which its capacity must reach, or up to a token with `flag::ATTENTION`, which it returns.
@@ -147,18 +176,32 @@ impl<'a> Lexer<'a> {
                 continue;
             } else if first.is_ascii_digit() && !TABLES.may_continue_number[usize::from(text[start + 1])] {
                 return self.take(Tk::Decimal, u32::from(first - b'0'), start + 1);
+            } else if first == b'#' && !matches!(text[start + 1], b'#' | b'\\') {
+                self.flags |= flag::ATTENTION;
+                return self.take(Tk::Hash, 0, start + 1);
             }
-            let (token, end) = self.less_common::<IN_LINE>(names);
+            let (token, end) = Self::less_common_at::<IN_LINE>(text, start, self.base, self.keeps_comments, names);
             self.pos = end;
-            match token {
-                Some(token) => {
-                    self.flags = 0;
-                    return token;
-                }
-                // A splice joins what is on either side; all else that is no token separates.
-                None => self.flags |= u16::from(first != b'\\') * flag::SPACE,
+            let token = token.unpack();
+            if token.kind != NO_TOKEN {
+                return Token { flags: token.flags | std::mem::take(&mut self.flags), ..token };
             }
+            // A splice joins what is on either side; all else that is no token separates.
+            self.flags |= u16::from(first != b'\\') * flag::SPACE;
         }
+    }
+
+    /// Takes the lexer in pieces, so that its caller's copy can stay in registers.
+    #[inline(never)]
+    fn less_common_at<const IN_LINE: bool>(
+        text: &'a [u8],
+        pos: usize,
+        base: u32,
+        keeps_comments: bool,
+        names: &mut Interner<'a>,
+    ) -> (Packed, usize) {
+        let (token, end) = Lexer { text, pos, base, flags: 0, keeps_comments }.less_common::<IN_LINE>(names);
+        (token.unwrap_or(Token::new(NO_TOKEN, Loc::NONE)).pack(), end)
     }
 
     /// The token from here to `end`.
@@ -170,7 +213,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// The token here, or `None` for something to pass over, and the position after either.
-    #[inline(never)]
+    #[inline(always)]
     fn less_common<const IN_LINE: bool>(mut self, names: &mut Interner<'a>) -> (Option<Token>, usize) {
         let (text, start, cx) = (self.text, self.pos, names.cx);
         let (kind, data, end) = match text[start..] {
@@ -197,10 +240,6 @@ impl<'a> Lexer<'a> {
             [quote @ (b'"' | b'\''), ..] => {
                 let Some(end) = self.simple_literal_end(start, quote) else { return self.unusual(names) };
                 (if quote == b'"' { Tk::StringLit } else { Tk::CharLit }, names.intern(text, start, end).0, end)
-            }
-            [b'#', next, ..] if !matches!(next, b'#' | b'\\') => {
-                self.flags |= flag::ATTENTION;
-                (Tk::Hash, 0, start + 1)
             }
             [b'#', b'#', ..] => (Tk::HashHash, 0, start + 2),
             [b'<', b'<', next, ..] if !matches!(next, b'=' | b'\\') => (Tk::Shl, 0, start + 2),

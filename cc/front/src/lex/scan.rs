@@ -56,7 +56,10 @@ fn literal(text: &[u8], quote_at: usize) -> (Tk, usize) {
 
 fn punctuator(text: &[u8], lang: &Lang) -> Option<(Tk, usize)> {
     let digraphs = if lang.gnu || lang.standard >= Standard::C94 { DIGRAPHS } else { &[] };
-    let matching = PUNCTUATORS.iter().chain(digraphs).filter(|row| text.starts_with(row.0.as_bytes()));
+    let matching = PUNCTUATORS
+        .iter()
+        .chain(digraphs)
+        .filter(|row| row.0.as_bytes()[0] == text[0] && text.starts_with(row.0.as_bytes()));
     matching.map(|row| (row.1, row.0.len())).max_by_key(|found| found.1)
 }
 

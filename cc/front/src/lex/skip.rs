@@ -5,7 +5,6 @@ use super::{AMBIGUOUS_BACKSLASH, CONTINUED_COMMENT, LINE_COMMENT, Lexer, NESTED_
 use crate::context::Context;
 use crate::diag::Warning;
 use crate::lang::Standard;
-use crate::token::flag;
 
 fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | 0x0B | 0x0C)
@@ -30,8 +29,8 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// Moves to the `#` of the next directive, or to the end. The lexer must be at the end of a line.
-    pub fn skip_to_directive(&mut self, cx: &Context) {
+    /// Moves past the `#` of the next directive. False at the end of the text.
+    pub fn skip_to_directive(&mut self, cx: &Context) -> bool {
         // The end of the last comment that had only blanks before it on its line.
         let mut blank_until = usize::MAX;
         loop {
@@ -39,8 +38,8 @@ impl<'a> Lexer<'a> {
             let byte = self.text[at];
             let is_hash = byte == b'#' || (byte == b'%' && self.text[self.after_splices(at + 1)] == b':');
             if at >= self.end() || (is_hash && self.starts_line(at, blank_until)) {
-                (self.pos, self.flags) = (at, flag::LINE_START);
-                return;
+                self.pos = if byte == b'%' { self.after_splices(at + 1) + 1 } else { at + usize::from(is_hash) };
+                return is_hash;
             }
             self.pos = self.step_over(at, cx);
             if byte == b'/' && self.pos > at + 1 && self.starts_line(at, blank_until) {

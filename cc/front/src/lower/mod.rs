@@ -80,12 +80,17 @@ impl Lowerer {
         let tables = &mut self.tables;
         tables.reset(function);
         out.clear();
+        let is_lenient = function.is_lenient || function.inlinable.iter().any(|body| body.is_lenient);
         let mut lower = Lower {
             b: Builder::new(out),
             tree: function,
             types,
             names,
-            options: self.options,
+            options: Options {
+                strict_aliasing: self.options.strict_aliasing && !is_lenient,
+                wrapping_signed: self.options.wrapping_signed || is_lenient,
+                ..self.options
+            },
             tables,
             stack: Stack::here(),
             guard: None,

@@ -183,7 +183,12 @@ impl Lower<'_> {
         let outer = self.place(object);
         let is_element = self.types.kind(outer.ty).is_array() && self.types.base(outer.ty) == ty.unqualified();
         // Code that casts the address of an object and reads it there means the pun, as gcc too assumes.
-        let aliasing = if is_element && outer.aliasing != Aliasing::Any { Aliasing::ByType } else { Aliasing::Any };
+        let aliasing = match outer.aliasing {
+            _ if !is_element => Aliasing::Any,
+            // An array of characters is often storage for other types.
+            Aliasing::Member(_) if self.types.size(ty) == 1 => Aliasing::ByType,
+            of_array => of_array,
+        };
         Place { ty, aliasing, ..outer }
     }
 

@@ -69,17 +69,16 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// As `replace`, for a built-in macro.
-    pub(super) fn replace_builtin(&mut self, name: &mut Token, builtin: Builtin) -> bool {
-        let token = *name;
+    /// The token that takes the place of a built-in macro, if any does.
+    pub(super) fn replace_builtin(&mut self, token: Token, builtin: Builtin) -> Option<Token> {
         let value = match builtin {
-            Builtin::Pragma => return self.pragma_operator(token),
+            Builtin::Pragma => return (!self.pragma_operator(token)).then_some(token),
             Builtin::Poison => {
                 // A macro defined before the poisoning may go on using the name.
                 if !token.loc.is_in_macro() {
                     self.cx.report(&POISONED, token.loc).arg(self.cx.spelling(token));
                 }
-                return false;
+                return Some(token);
             }
             Builtin::Line => self.presumed_line(token.loc),
             Builtin::IncludeLevel => self.open_files.len().saturating_sub(1) as u32,
@@ -97,14 +96,11 @@ impl Preprocessor<'_> {
                 let mut literal = vec![b'"'];
                 scan::escape_into(&mut literal, self.builtin_text(token, builtin).as_bytes());
                 literal.push(b'"');
-                *name = self.made_token(Tk::StringLit, &literal, token.loc);
-                name.flags |= token.flags & flag::SPACING;
-                return false;
+                let string = self.made_token(Tk::StringLit, &literal, token.loc);
+                return Some(Token { flags: string.flags | token.flags & flag::SPACING, ..string });
             }
         };
-        *name =
-            Token { kind: Tk::Decimal, flags: token.flags & flag::SPACING | flag::MADE, data: value, loc: token.loc };
-        false
+        Some(Token { kind: Tk::Decimal, flags: token.flags & flag::SPACING | flag::MADE, data: value, loc: token.loc })
     }
 
     /// The line of `loc`, or of the macro use that it came from, with `#line` applied.

@@ -1,6 +1,7 @@
 //! `#if` and its family (C17 6.10.1), and noticing the guard around a header.
 
 use super::Preprocessor;
+use super::directive::Directive;
 use super::messages::*;
 use crate::name::Name;
 use crate::source::Loc;
@@ -32,8 +33,8 @@ impl Test {
 }
 
 impl Preprocessor<'_> {
-    pub(super) fn open_conditional(&mut self, hash: Token, directive: Token, test: Test) {
-        let is_first = self.open_files.last().is_some_and(|file| file.first_token == hash.loc);
+    pub(super) fn open_conditional(&mut self, hash: Loc, directive: Directive<'_>, test: Test) {
+        let is_first = self.open_files.last().is_some_and(|file| file.first_token == hash);
         let guard = if is_first { self.guard_tested(test) } else { None };
         self.conditionals.push(Conditional { loc: directive.loc, else_at: None, guard });
         if !self.passes(directive, test) {
@@ -42,9 +43,9 @@ impl Preprocessor<'_> {
     }
 
     /// `#elif`, `#else` or `#endif`, at the end of a group that was taken.
-    pub(super) fn end_group(&mut self, directive: Token) {
+    pub(super) fn end_group(&mut self, directive: Directive<'_>) {
         if self.conditionals.len() <= self.open_files.last().map_or(0, |file| file.outer_conditionals) {
-            self.cx.report(&WITHOUT_IF, directive.loc).arg(self.cx.spelling(directive));
+            self.cx.report(&WITHOUT_IF, directive.loc).arg(directive);
             self.lexer.skip_line(self.cx);
         } else if !self.continue_conditional(directive, false) {
             self.skip_groups(false);
@@ -61,13 +62,9 @@ impl Preprocessor<'_> {
     /// Skips to the `#endif` or, if `may_take`, to a group whose condition holds.
     fn skip_groups(&mut self, may_take: bool) {
         let mut depth = 0usize;
-        loop {
-            self.lexer.skip_to_directive(self.cx);
-            if self.lexer.next_in_line(&mut self.names).kind == Tk::Newline {
-                return;
-            }
-            let directive = self.lexer.next_in_line(&mut self.names);
-            match self.word(directive) {
+        while self.lexer.skip_to_directive(self.cx) {
+            let directive = self.directive_name();
+            match directive.name {
                 b"if" | b"ifdef" | b"ifndef" => depth += 1,
                 b"endif" if depth > 0 => depth -= 1,
                 b"elif" | b"elifdef" | b"elifndef" | b"else" | b"endif"
@@ -81,10 +78,10 @@ impl Preprocessor<'_> {
     }
 
     /// Obeys a directive that ends a group of the innermost conditional. True if what follows is to be read.
-    fn continue_conditional(&mut self, directive: Token, may_take: bool) -> bool {
-        let name = self.word(directive);
+    fn continue_conditional(&mut self, directive: Directive<'_>, may_take: bool) -> bool {
+        let name = directive.name;
         if name == b"endif" {
-            self.expect_end_of_line("endif");
+            self.expect_end_of_line(&ENDIF_LABEL, "endif");
             if let Some(Conditional { guard: Some(guard), .. }) = self.conditionals.pop()
                 && { self.lexer }.next(&mut self.names).kind == Tk::Eof
             {
@@ -95,29 +92,25 @@ impl Preprocessor<'_> {
         let Some(conditional) = self.conditionals.last_mut() else { return true };
         conditional.guard = None;
         if let Some(else_at) = conditional.else_at {
-            self.cx
-                .report(&AFTER_ELSE, directive.loc)
-                .arg(self.cx.spelling(directive))
-                .note(else_at, "the #else is here");
+            self.cx.report(&AFTER_ELSE, directive.loc).arg(directive).note(else_at, "the #else is here");
         }
         match Test::opened_by(&name[2..]) {
             Some(test) => may_take && self.passes(directive, test),
             None => {
                 conditional.else_at = Some(directive.loc);
-                self.expect_end_of_line("else");
+                self.expect_end_of_line(&ENDIF_LABEL, "else");
                 may_take
             }
         }
     }
 
-    fn passes(&mut self, directive: Token, test: Test) -> bool {
+    fn passes(&mut self, directive: Directive<'_>, test: Test) -> bool {
         if test == Test::Expression {
             let line = self.rest_of_line();
             return self.evaluate(line, self.lexer.loc()).is_some_and(|value| value != 0);
         }
-        let directive = str::from_utf8(self.word(directive)).unwrap_or_default();
         let Some(name) = self.macro_name(directive) else { return false };
-        self.expect_end_of_line(directive);
+        self.expect_end_of_line(&EXTRA_TOKENS, directive);
         (self.names.macro_id(name.name()) != 0) == (test == Test::Defined)
     }
 

@@ -104,13 +104,15 @@ impl<'a> Preprocessor<'a> {
         let first_parameter = self.macros.parameters.len() as u32;
         let mut shape = Some(Shape::Object);
         if !matches!(self.lexer.text[self.lexer.pos], b' ' | b'\t' | b'\n') {
-            let mut ahead = self.lexer;
-            let next = ahead.next_in_line(&mut self.names);
+            let after_name = self.lexer.pos;
+            let next = self.lexer.next_in_line(&mut self.names);
             if next.kind == Tk::LParen && !next.has(flag::SPACE) {
-                self.lexer = ahead;
                 shape = self.parameter_list();
-            } else if next.kind != Tk::Newline && !next.has(flag::SPACE) && !self.cx.lang.assembly {
-                self.cx.report(&NO_SPACE_AFTER_NAME, next.loc);
+            } else {
+                self.lexer.pos = after_name;
+                if next.kind != Tk::Newline && !next.has(flag::SPACE) && !self.cx.lang.assembly {
+                    self.cx.report(&NO_SPACE_AFTER_NAME, next.loc);
+                }
             }
         }
         let parameters = first_parameter..self.macros.parameters.len() as u32;
@@ -138,12 +140,13 @@ impl<'a> Preprocessor<'a> {
         let Some(name) = self.changeable_macro_name("undef") else { return };
         self.warn_if_builtin(name, "undefining");
         self.names.bind_macro(name.name(), 0);
-        self.expect_end_of_line("undef");
+        self.expect_end_of_line(&EXTRA_TOKENS, "undef");
         self.print_macro_change(name);
     }
 
     /// Reads a directive's macro name. After an error, it has skipped the line.
-    pub(super) fn macro_name(&mut self, directive: &str) -> Option<Token> {
+    #[inline(always)]
+    pub(super) fn macro_name(&mut self, directive: impl std::fmt::Display) -> Option<Token> {
         let name = self.lexer.next_in_line(&mut self.names);
         if !name.kind.is_word() {
             self.cx.report(&EXPECTED_MACRO_NAME, name.loc).arg(directive);
@@ -156,6 +159,7 @@ impl<'a> Preprocessor<'a> {
         None
     }
 
+    #[inline(always)]
     fn changeable_macro_name(&mut self, directive: &str) -> Option<Token> {
         let name = self.macro_name(directive)?;
         if name.name() == Name::DEFINED {
@@ -309,6 +313,7 @@ impl<'a> Preprocessor<'a> {
         }
     }
 
+    #[inline(always)]
     fn body_token(&mut self, lexer: &mut Lexer<'a>, shape: Shape) -> Token {
         let token = lexer.next_in_line(&mut self.names);
         let token = Token { flags: token.flags & !flag::ATTENTION, ..token };

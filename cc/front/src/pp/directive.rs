@@ -1,5 +1,7 @@
 //! Recognising a directive, reading its line, and the small ones: `#line`, `#error` and `#warning`.
 
+use std::fmt::{self, Display};
+
 use super::Preprocessor;
 use super::conditional::Test;
 use super::include::Search;
@@ -9,63 +11,76 @@ use crate::lang::Standard;
 use crate::source::{LineMark, Loc};
 use crate::token::{Tk, Token, flag};
 
+/// The word after a `#`, or nothing.
+#[derive(Clone, Copy)]
+pub(super) struct Directive<'a> {
+    pub name: &'a [u8],
+    pub loc: Loc,
+}
+
+impl Display for Directive<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.name.escape_ascii().fmt(f)
+    }
+}
+
 impl<'a> Preprocessor<'a> {
-    /// Obeys the directive that `hash` opens, and leaves the lexer at the end of its line.
-    /// Gives `hash` back if the line turns out to be text, as a comment in assembly is.
-    pub(super) fn directive(&mut self, hash: Token) -> Option<Token> {
-        let after_hash = self.lexer;
-        let token = self.lexer.next_in_line(&mut self.names);
-        let name = self.word(token);
-        let is_number = matches!(token.kind, Tk::Decimal | Tk::Number);
-        if self.options.preprocessed && !is_number && matches!(name, b"define" | b"undef") {
-            self.lexer.skip_line(self.cx);
-            return None;
-        }
+    /// Obeys the directive whose `#` is at `hash`, and leaves the lexer at the end of its line.
+    /// False if the line turns out to be text, as a comment in assembly is.
+    pub(super) fn directive(&mut self, hash: Loc) -> bool {
+        let after_hash = self.lexer.pos;
+        let directive = self.directive_name();
+        let Directive { name, loc } = directive;
         if self.cx.may_warn(Warning::Pedantic) {
-            self.check_directive_is_standard(token);
+            self.check_directive_is_standard(directive);
         }
         match name {
+            b"define" | b"undef" if self.options.preprocessed => _ = self.lexer.skip_line(self.cx),
             b"define" => self.define(),
             b"undef" => self.undefine(),
-            _ if let Some(test) = Test::opened_by(name) => self.open_conditional(hash, token, test),
-            b"elif" | b"elifdef" | b"elifndef" | b"else" | b"endif" => self.end_group(token),
-            b"include" => self.include(token, Search::FromStart),
-            b"include_next" => self.include(token, Search::Next),
-            b"import" => self.include(token, Search::Once),
-            b"embed" => self.embed(token),
-            b"pragma" => self.pragma_directive(token.loc),
-            b"line" => self.line(token.loc, false),
-            b"error" => self.user_message(&USER_ERROR, token.loc),
-            b"warning" => self.user_message(&USER_WARNING, token.loc),
+            _ if let Some(test) = Test::opened_by(name) => self.open_conditional(hash, directive, test),
+            b"elif" | b"elifdef" | b"elifndef" | b"else" | b"endif" => self.end_group(directive),
+            b"include" => self.include(directive, Search::FromStart),
+            b"include_next" => self.include(directive, Search::Next),
+            b"import" => self.include(directive, Search::Once),
+            b"embed" => self.embed(directive),
+            b"pragma" => self.pragma_directive(loc),
+            b"line" => self.line(loc, false),
+            b"error" => self.user_message(&USER_ERROR, loc),
+            b"warning" => self.user_message(&USER_WARNING, loc),
             b"ident" | b"sccs" => _ = self.lexer.skip_line(self.cx),
-            _ if token.kind == Tk::Newline => {}
-            _ if self.cx.lang.assembly => {
-                self.lexer = after_hash;
-                return Some(hash);
-            }
-            _ if is_number => {
-                self.lexer = after_hash;
-                self.line(token.loc, true);
-            }
             _ => {
-                self.cx.report(&UNKNOWN_DIRECTIVE, token.loc).arg(self.cx.spelling(token));
+                self.lexer.pos = after_hash;
+                let token = { self.lexer }.next_in_line(&mut self.names);
+                match token.kind {
+                    Tk::Newline => {}
+                    _ if self.cx.lang.assembly => return false,
+                    Tk::Decimal | Tk::Number => self.line(loc, true),
+                    _ => _ = self.cx.report(&UNKNOWN_DIRECTIVE, loc).arg(self.cx.spelling(token)),
+                }
                 self.lexer.skip_line(self.cx);
             }
         }
         if self.cx.diagnostics.is_flooded() {
             self.stop();
         }
-        None
+        true
     }
 
-    fn check_directive_is_standard(&self, token: Token) {
-        let is_standard = match self.word(token) {
+    #[inline]
+    pub(super) fn directive_name(&mut self) -> Directive<'a> {
+        let (name, loc) = self.lexer.directive_name(&mut self.names);
+        Directive { name, loc }
+    }
+
+    fn check_directive_is_standard(&self, directive: Directive<'_>) {
+        let is_standard = match directive.name {
             b"include_next" | b"import" | b"ident" | b"sccs" => false,
             b"embed" | b"warning" | b"elifdef" | b"elifndef" => self.cx.lang.standard >= Standard::C23,
             _ => true,
         };
         if !is_standard {
-            self.cx.report(&NONSTANDARD_DIRECTIVE, token.loc).arg(self.cx.spelling(token));
+            self.cx.report(&NONSTANDARD_DIRECTIVE, directive.loc).arg(directive);
         }
     }
 
@@ -77,9 +92,13 @@ impl<'a> Preprocessor<'a> {
     /// The tokens up to the end of the directive.
     pub(super) fn rest_of_line(&mut self) -> Vec<Token> {
         let mut tokens = self.expander.buffer();
-        tokens.extend(std::iter::from_fn(|| {
-            Some(self.lexer.next_in_line(&mut self.names)).filter(|t| t.kind != Tk::Newline)
-        }));
+        loop {
+            let token = self.lexer.lex::<true>(&mut self.names);
+            if token.kind == Tk::Newline {
+                break;
+            }
+            tokens.push(token);
+        }
         self.expander.renew_budget();
         tokens
     }
@@ -90,10 +109,10 @@ impl<'a> Preprocessor<'a> {
         expanded
     }
 
-    pub(super) fn expect_end_of_line(&mut self, directive: &str) {
+    #[inline]
+    pub(super) fn expect_end_of_line(&mut self, message: &'static Message, directive: impl Display) {
         let token = self.lexer.next_in_line(&mut self.names);
         if token.kind != Tk::Newline {
-            let message = if matches!(directive, "else" | "endif") { &ENDIF_LABEL } else { &EXTRA_TOKENS };
             self.cx.report(message, token.loc).arg(directive);
             self.lexer.skip_line(self.cx);
         }

@@ -4,6 +4,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::Preprocessor;
+use super::directive::Directive;
 use super::include::{HeaderName, describe};
 use super::messages::*;
 use crate::source::{Loc, MAX_FILE_SIZE};
@@ -26,7 +27,7 @@ struct Parameters {
 }
 
 impl Preprocessor<'_> {
-    pub(super) fn embed(&mut self, directive: Token) {
+    pub(super) fn embed(&mut self, directive: Directive<'_>) {
         let Some((name, rest)) = self.header_name(directive) else { return };
         let Some(parameters) = self.embed_parameters(&rest) else {
             self.cx.report(&BAD_EMBED_PARAMETER, rest[0].loc);

@@ -10,7 +10,7 @@ use super::messages::*;
 use crate::lex::{self, scan};
 use crate::name::Name;
 use crate::source::{Expansion, Loc};
-use crate::token::{Tk, Token, flag};
+use crate::token::{Packed, Tk, Token, flag};
 
 /// How deep calls may be nested in the arguments of other calls.
 const MAX_CALL_DEPTH: u32 = 1000;
@@ -111,14 +111,17 @@ impl Call {
 impl Preprocessor<'_> {
     /// If `token` uses a macro, reads any arguments, pushes the replacement and returns true.
     /// A replacement that needs no rescanning may instead overwrite the token.
-    #[inline]
+    #[inline(always)]
     pub(super) fn replace(&mut self, token: &mut Token) -> bool {
         if !token.kind.is_word() || token.has(flag::NO_EXPAND) {
             return false;
         }
         match self.names.macro_id(token.name()) {
             0 => false,
-            id => self.replace_macro(token, id),
+            id => {
+                *token = self.replace_packed(token.pack(), id).unpack();
+                token.kind == Tk::Placemarker
+            }
         }
     }
 
@@ -131,6 +134,14 @@ impl Preprocessor<'_> {
         Some(Token { flags: name.flags & flag::SPACING, loc: Loc((literal.loc.0 & loc_mask) + loc_offset), ..literal })
     }
 
+    /// Gives a placemarker if the replacement has been pushed.
+    #[inline(never)]
+    fn replace_packed(&mut self, name: Packed, id: u32) -> Packed {
+        let mut name = name.unpack();
+        if self.replace_macro(&mut name, id) { Token::new(Tk::Placemarker, name.loc).pack() } else { name.pack() }
+    }
+
+    #[inline(always)]
     fn replace_macro(&mut self, name: &mut Token, id: u32) -> bool {
         if let Some(literal) = self.literal_replacement(*name) {
             *name = literal;
@@ -138,7 +149,9 @@ impl Preprocessor<'_> {
         }
         let definition = &self.macros.all[id as usize];
         if let Body::Builtin(builtin) = definition.body {
-            return self.replace_builtin(name, builtin);
+            let replacement = self.replace_builtin(*name, builtin);
+            *name = replacement.unwrap_or(*name);
+            return replacement.is_none();
         }
         if definition.is_expanding {
             name.flags |= flag::NO_EXPAND;

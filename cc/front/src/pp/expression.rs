@@ -233,6 +233,7 @@ impl Evaluator<'_, '_> {
         Some(Value { bits: value as u64, is_unsigned })
     }
 
+    #[inline(always)]
     fn advance(&mut self) -> Token {
         std::mem::replace(&mut self.token, self.pp.next_expanded())
     }

@@ -1,6 +1,6 @@
 //! `#include` (C17 6.10.2): the search for a header, and the stack of open files.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,6 +8,7 @@ use std::sync::atomic::AtomicU32;
 
 use hashbrown::{HashMap, HashSet};
 
+use super::directive::Directive;
 use super::messages::*;
 use super::options::{Dependency, EmbeddedDir, IncludeDir, Options};
 use super::{Input, Preprocessor};
@@ -30,7 +31,7 @@ pub(super) struct Headers<'a> {
     entered: HashMap<Identity, Guard>,
     embedded: HashMap<usize, Arc<File>>,
     pub dependencies: Vec<Dependency>,
-    listed: HashSet<PathBuf>,
+    listed: HashSet<OsString>,
     next_loc: u32,
 }
 
@@ -136,9 +137,10 @@ impl<'a> Headers<'a> {
     }
 
     pub fn depend_on(&mut self, path: &Path, is_system: bool) {
-        let path = path.strip_prefix("./").unwrap_or(path);
-        if !self.listed.contains(path) {
-            self.listed.insert(path.to_owned());
+        let path =
+            if path.as_os_str().as_bytes().starts_with(b"./") { path.strip_prefix(".").unwrap_or(path) } else { path };
+        if !self.listed.contains(path.as_os_str()) {
+            self.listed.insert(path.into());
             self.dependencies.push(Dependency { path: path.to_owned(), is_system });
         }
     }
@@ -151,7 +153,8 @@ impl<'a> Headers<'a> {
     ) -> Result<Option<Found>, (PathBuf, std::io::Error)> {
         let (file, path, embedded_in) = match dir {
             Dir::Disk(dir) => {
-                let path = dir.join(name);
+                let mut path = PathBuf::with_capacity(dir.as_os_str().len() + name.as_os_str().len() + 1);
+                path.extend([dir, name]);
                 match self.cache.get(&path) {
                     Ok(Some(file)) => (file, path, None),
                     Ok(None) => return Ok(None),
@@ -170,10 +173,10 @@ impl<'a> Headers<'a> {
 }
 
 impl<'a> Preprocessor<'a> {
-    pub(super) fn include(&mut self, directive: Token, search: Search) {
+    pub(super) fn include(&mut self, directive: Directive<'_>, search: Search) {
         let Some((name, rest)) = self.header_name(directive) else { return };
         if let Some(extra) = rest.first() {
-            self.cx.report(&EXTRA_TOKENS, extra.loc).arg(self.cx.spelling(directive));
+            self.cx.report(&EXTRA_TOKENS, extra.loc).arg(directive);
         }
         self.expander.recycle(rest);
         let Some(found) = self.require_header(&name, search) else { return };
@@ -195,7 +198,7 @@ impl<'a> Preprocessor<'a> {
     }
 
     /// Reads the line of an `#include` or `#embed`: the name, and the tokens after it.
-    pub(super) fn header_name(&mut self, directive: Token) -> Option<(HeaderName, Vec<Token>)> {
+    pub(super) fn header_name(&mut self, directive: Directive<'_>) -> Option<(HeaderName, Vec<Token>)> {
         self.lexer.skip_blanks(self.cx);
         let loc = self.lexer.loc();
         let (name, rest) = match self.lexer.header_name() {
@@ -206,7 +209,7 @@ impl<'a> Preprocessor<'a> {
             }
         };
         if name.is_none() {
-            self.cx.report(&EXPECTED_HEADER_NAME, loc).arg(format_args!("#{}", self.cx.spelling(directive)));
+            self.cx.report(&EXPECTED_HEADER_NAME, loc).arg(format_args!("#{}", directive));
         }
         Some((name?, rest))
     }

@@ -30,7 +30,7 @@ use crate::context::Context;
 use crate::diag::{Message, Report};
 use crate::lex::{Interner, Lexer};
 use crate::source::{FileCache, Loc, PADDING};
-use crate::token::{Tk, Token, TokenSource, flag};
+use crate::token::{Packed, Tk, Token, TokenSource, flag};
 use messages::*;
 
 /// Tokens in a batch: few enough to stay in the first-level cache.
@@ -81,13 +81,13 @@ impl TokenSource for Preprocessor<'_> {
             } else if self.copy_plain_from_frame(tokens) {
                 continue;
             } else {
-                self.next_unexpanded()
+                self.next_from_frames().unwrap_or_else(|| self.next_unexpanded())
             };
             if self.replace(&mut token) {
                 continue;
             }
             match token.kind {
-                Tk::Stray | Tk::Hash | Tk::HashHash => self.reject_stray(token),
+                Tk::Stray | Tk::Hash | Tk::HashHash => self.reject_stray(token.pack()),
                 Tk::Eof => return tokens.push(token),
                 _ => tokens.push(token),
             }
@@ -152,20 +152,31 @@ impl<'a> Preprocessor<'a> {
     }
 
     /// The next token, macros replaced.
-    #[inline]
+    #[inline(always)]
     fn next_expanded(&mut self) -> Token {
+        self.next_expanded_packed().unpack()
+    }
+
+    #[inline(never)]
+    fn next_expanded_packed(&mut self) -> Packed {
         loop {
-            let mut token = self.next_unexpanded();
+            let mut token = self.next_unexpanded_inline();
             token.flags |= std::mem::take(&mut self.expander.spacing);
             if !self.replace(&mut token) {
-                return token;
+                return token.pack();
             }
         }
     }
 
     /// The next token, directives obeyed.
+    #[inline(always)]
     fn next_unexpanded(&mut self) -> Token {
-        self.next_unexpanded_inline()
+        self.next_unexpanded_packed().unpack()
+    }
+
+    #[inline(never)]
+    fn next_unexpanded_packed(&mut self) -> Packed {
+        self.next_unexpanded_inline().pack()
     }
 
     #[inline(always)]
@@ -192,7 +203,7 @@ impl<'a> Preprocessor<'a> {
     #[inline(always)]
     fn accept_from_file(&mut self, token: Token) -> Option<Token> {
         match token.kind {
-            Tk::Hash if token.has(flag::LINE_START) => self.directive(token),
+            Tk::Hash if token.has(flag::LINE_START) => (!self.directive(token.loc)).then_some(token),
             Tk::Eof if !self.expander.collecting => (!self.leave_file()).then_some(token),
             _ => {
                 self.expander.renew_budget();
@@ -202,7 +213,8 @@ impl<'a> Preprocessor<'a> {
     }
 
     #[cold]
-    fn reject_stray(&mut self, token: Token) {
+    fn reject_stray(&mut self, token: Packed) {
+        let token = token.unpack();
         let text = self.cx.spelling(token);
         if let Some(quote) = text.chars().find(|c| matches!(c, '"' | '\'')) {
             self.cx.report(&MISSING_QUOTE, token.loc).arg(quote);

@@ -63,7 +63,7 @@ impl Preprocessor<'_> {
             }
             _ if self.printer.is_some() => return self.print_pragma(tokens, loc),
             (false, b"message") => self.pragma_message(&PRAGMA_MESSAGE, operands, loc),
-            (false, b"pack" | b"weak" | b"redefine_extname") | (true, b"visibility") => {
+            (false, b"pack" | b"weak" | b"redefine_extname") | (true, b"visibility" | b"optimize") => {
                 let mut framed = vec![Token::new(Tk::Pragma, loc)];
                 framed.extend(tokens.iter().map(|&token| Token { flags: flag::NO_EXPAND, ..token }));
                 framed.push(Token::new(Tk::PragmaEnd, tokens.last().map_or(loc, |last| last.loc)));
@@ -74,10 +74,7 @@ impl Preprocessor<'_> {
             }
             // Hints, which a compiler is free to pass over.
             (false, b"STDC" | b"region" | b"endregion")
-            | (
-                true,
-                b"optimize" | b"push_options" | b"pop_options" | b"reset_options" | b"target" | b"unroll" | b"ivdep",
-            )
+            | (true, b"push_options" | b"pop_options" | b"reset_options" | b"target" | b"unroll" | b"ivdep")
             | (true, b"dependency") => return,
             _ => {
                 let text = self.text_of(&tokens[..tokens.len().min(2)]);

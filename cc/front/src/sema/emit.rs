@@ -89,6 +89,7 @@ impl Parser<'_> {
     /// Delivers, or holds back, the function that has just been parsed.
     pub(super) fn finish_function(&mut self, id: GlobalId) {
         self.f.symbol = self.symbol(id);
+        self.f.is_lenient = self.pragmas.is_lenient || self.global(id).attrs.has(Attr::LENIENT);
         if let Some(loc) = self.body.forwards_arguments {
             self.global_mut(id).flags |= SymbolFlags::ALWAYS_INLINE;
             if !self.global(id).flags.intersects(SymbolFlags::INLINE_ONLY | SymbolFlags::INTERNAL) {

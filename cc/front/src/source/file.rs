@@ -3,9 +3,10 @@
 //! A `File` holds text as the lexer wants it: no byte-order mark, `\n` for every line ending, and
 //! zeros after the end, so that the lexer can look ahead a whole chunk at a time.
 
+use std::ffi::OsString;
 use std::io::{self, Read};
 use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use hashbrown::HashMap;
@@ -155,7 +156,7 @@ fn with_unix_line_endings(text: &[u8]) -> Vec<u8> {
 /// The headers read so far, and the paths found to hold none.
 #[derive(Default)]
 pub struct FileCache {
-    files: Mutex<HashMap<PathBuf, Option<Arc<File>>>>,
+    files: Mutex<HashMap<OsString, Option<Arc<File>>>>,
 }
 
 impl FileCache {
@@ -163,7 +164,7 @@ impl FileCache {
     pub(crate) fn get(&self, path: &Path) -> io::Result<Option<Arc<File>>> {
         use io::ErrorKind::{InvalidFilename, InvalidInput, IsADirectory, NotADirectory, NotFound};
         let files = || self.files.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-        if let Some(known) = files().get(path) {
+        if let Some(known) = files().get(path.as_os_str()) {
             return Ok(known.clone());
         }
         let file = match File::read(path) {
@@ -173,7 +174,7 @@ impl FileCache {
             }
             Err(error) => return Err(error),
         };
-        files().insert(path.to_owned(), file.clone());
+        files().insert(path.into(), file.clone());
         Ok(file)
     }
 }

@@ -66,6 +66,8 @@ bitflags! {
 pub struct Function {
     pub symbol: SymbolId,
     pub flags: SymbolFlags,
+    /// Whatever the command line says, signed arithmetic wraps and any pointers may alias.
+    pub is_lenient: bool,
     pub name: Name,
     pub loc: Loc,
     /// The closing brace.
@@ -268,6 +270,7 @@ impl Function {
         Function {
             symbol: SymbolId(0),
             flags: SymbolFlags::empty(),
+            is_lenient: false,
             name,
             loc,
             end: loc,

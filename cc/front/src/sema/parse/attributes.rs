@@ -69,6 +69,8 @@ bitflags! {
         const VISIBILITY = 1 << 36;
         const ASM_LABEL = 1 << 37;
         const DEPRECATED = 1 << 38;
+        /// `optimize`, with an option that makes programs mean more: see `relaxes_semantics`.
+        const LENIENT = 1 << 40;
         /// Stands for the attributes that change what a program means and that rcc lacks.
         const UNSUPPORTED = 1 << 39;
     }
@@ -157,6 +159,12 @@ impl AttrValues {
     }
 }
 
+/// Whether an argument of `optimize` takes away the right to assume strict aliasing or no signed overflow.
+pub(super) fn relaxes_semantics(argument: &str) -> bool {
+    ["no-strict-aliasing", "no-strict-overflow", "wrapv", "O0", "O1"].iter().any(|option| argument.contains(option))
+        || matches!(argument.trim_matches('"'), "0" | "1")
+}
+
 fn without_underscores(name: &[u8]) -> &[u8] {
     name.strip_prefix(b"__").and_then(|rest| rest.strip_suffix(b"__")).unwrap_or(name)
 }
@@ -164,6 +172,7 @@ fn without_underscores(name: &[u8]) -> &[u8] {
 /// What a GNU attribute stands for. It is the empty set for a hint that rcc may ignore.
 pub(in crate::sema) fn gnu_attribute(name: &[u8]) -> Option<Attr> {
     Some(match without_underscores(name) {
+        b"optimize" => Attr::LENIENT,
         b"packed" => Attr::PACKED,
         b"unused" => Attr::UNUSED,
         b"used" | b"retain" => Attr::USED,
@@ -237,7 +246,6 @@ pub(in crate::sema) fn gnu_attribute(name: &[u8]) -> Option<Attr> {
         | b"noclone"
         | b"nonstring"
         | b"noplt"
-        | b"optimize"
         | b"regparm"
         | b"returns_nonnull"
         | b"sentinel"
@@ -376,6 +384,13 @@ impl Parser<'_> {
             parser.integer_constant("the argument of an attribute").map_or(1, |constant| constant.0)
         };
         let value = match attr {
+            Attr::LENIENT => {
+                while !matches!(self.tok.kind, Tk::RParen | Tk::Eof) {
+                    attrs.flags |= if relaxes_semantics(&self.cx.spelling(self.tok)) { attr } else { Attr::empty() };
+                    if self.at(Tk::LParen) { self.skip_group() } else { _ = self.bump() }
+                }
+                return Ok(());
+            }
             Attr::ALIGNED => {
                 let align = number(self);
                 self.checked_alignment(align, loc)

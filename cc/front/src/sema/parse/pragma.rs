@@ -1,4 +1,4 @@
-//! The pragmas that the preprocessor passes on: `pack`, `weak`, `redefine_extname` and `GCC visibility`.
+//! The pragmas that the preprocessor passes on: `pack`, `weak`, `redefine_extname`, `GCC visibility` and `GCC optimize`.
 
 use crate::messages;
 use crate::name::Name;
@@ -16,6 +16,8 @@ pub(in crate::sema) struct Pragmas {
     pub pack: Option<u32>,
     /// What `pack(push)` has saved, each perhaps with a name.
     pushed_packs: Vec<(Option<Name>, Option<u32>)>,
+    /// `GCC optimize` has relaxed the semantics. That is always safe, so it lasts to the end of the unit.
+    pub is_lenient: bool,
     pub visibilities: Vec<Name>,
     /// A name, and what it is an alias of.
     pub weak: Vec<(Name, Option<Name>, Loc)>,
@@ -35,6 +37,10 @@ impl Parser<'_> {
         let name = |index: usize| Some(tokens[index]).filter(|token| token.kind.is_word()).map(Token::name);
         let done = match words[..] {
             ["pack", "(", .., ")"] => self.pack_pragma(&tokens[2..tokens.len() - 1], &words[2..words.len() - 1]),
+            ["GCC", "optimize", ..] => {
+                self.pragmas.is_lenient |= words.iter().any(|word| super::attributes::relaxes_semantics(word));
+                Some(())
+            }
             ["weak", _] => name(1).map(|weak| self.pragmas.weak.push((weak, None, loc))),
             ["weak", _, "=", _] => {
                 name(1).zip(name(3)).map(|(weak, target)| self.pragmas.weak.push((weak, Some(target), loc)))
