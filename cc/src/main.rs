@@ -15,7 +15,6 @@ mod run;
 mod system;
 
 use options::{Invocation, Mode};
-use rcc as _;
 use report::{Failure, Result};
 use std::process::ExitCode;
 use std::time::Instant;

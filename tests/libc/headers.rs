@@ -5,7 +5,8 @@ use rcc_libc::Headers;
 use rcc_tests::{Isa, Scratch, have};
 use std::collections::BTreeSet;
 
-const C89_HEADERS: &str = "assert ctype errno float limits locale math setjmp signal stdarg stddef stdio stdlib string time";
+const C89_HEADERS: &str =
+    "assert ctype errno float limits locale math setjmp signal stdarg stddef stdio stdlib string time";
 const LATER_HEADERS: &str = "complex fenv inttypes iso646 stdalign stdatomic stdbool stdint stdnoreturn tgmath threads uchar \
                              wchar wctype";
 
@@ -18,7 +19,8 @@ fn includes<'a>(headers: impl IntoIterator<Item = &'a str>) -> String {
 }
 
 fn identifiers(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| word.starts_with(|c: char| !c.is_ascii_digit()))
+    text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+        .filter(|word| word.starts_with(|c: char| !c.is_ascii_digit()))
 }
 
 #[test]
@@ -40,16 +42,23 @@ fn each_compiles_alone_under_each_standard() {
 fn every_declared_function_is_defined() {
     for isa in Isa::ALL {
         let dir = Scratch::new();
-        let all = "#define _GNU_SOURCE\n".to_owned() + &includes(public_headers().into_iter().filter(|name| !name.contains("intrin")));
+        let all = "#define _GNU_SOURCE\n".to_owned()
+            + &includes(public_headers().into_iter().filter(|name| !name.contains("intrin")));
         dir.write("all.c", &all);
         let text = rcc(&dir, isa).args(["-E", "-P", "all.c"]).succeeds().text();
         let no_functions = ["alloca", "void", "int", "sizeof", "ssize_t", "strerror_r", "if", "for", "while", "return"];
-        let before_parentheses = text.split('(').filter_map(|part| part.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next());
-        let is_function = |name: &&str| !name.is_empty() && !name.starts_with('_') && !name.ends_with("_t") && !no_functions.contains(name);
+        let before_parentheses =
+            text.split('(').filter_map(|part| part.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next());
+        let is_function = |name: &&str| {
+            !name.is_empty() && !name.starts_with('_') && !name.ends_with("_t") && !no_functions.contains(name)
+        };
         let functions: BTreeSet<&str> = before_parentheses.filter(is_function).collect();
         assert!(functions.len() > 1000);
         let addresses: String = functions.iter().map(|name| format!("(void *){name},\n")).collect();
-        dir.write("uses.c", format!("{all}void *const used[] = {{{addresses}}};\nint main(int n, char **v) {{ return !used[n]; }}\n"));
+        dir.write(
+            "uses.c",
+            format!("{all}void *const used[] = {{{addresses}}};\nint main(int n, char **v) {{ return !used[n]; }}\n"),
+        );
         rcc(&dir, isa).arg("uses.c").succeeds();
     }
 }
@@ -83,7 +92,8 @@ fn a_strict_build_sees_only_iso_names() {
                 };
                 text.lines().flat_map(visible).map(str::to_owned).collect()
             };
-            let keywords = "char const double enum extern float int long short signed struct typedef union unsigned void volatile";
+            let keywords =
+                "char const double enum extern float int long short signed struct typedef union unsigned void volatile";
             let mut extra = &names("rcc") - &names("gcc");
             extra.retain(|name| !is_reserved(name) && !keywords.split(' ').any(|keyword| keyword == name));
             assert!(extra.is_empty(), "<{header}.h> under -std={standard} has {extra:?}");

@@ -1,5 +1,6 @@
 # tcc compiles itself twice, and the two results must be identical.
-./configure --cc="$CC" --ar="$AR"
+# This configure cuts a value at its first `=`.
+./configure --cc="$(echo "$CC" | tr = " ")" --ar="$AR"
 make
 stage() { $1 -B. -Iinclude -I. $(sed -n 's/^DEFINES *+*= *//p' config.mak) -DONE_SOURCE=1 $(grep -o -- '-DCONFIG_TRIPLET=[^ ]*' ../log | head -1 | tr -d '\\' | sed 's/""/"/g') tcc.c -ldl -lpthread -o $2; }
 stage ./tcc stage2

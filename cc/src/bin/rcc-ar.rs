@@ -1,6 +1,5 @@
 //! The stand-alone archiver, which is also `ranlib`.
 
-use rcc as _;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;

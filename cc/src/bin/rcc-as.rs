@@ -1,6 +1,5 @@
 //! `rcc-as`: an assembler that stands in for GNU as.
 
-use rcc as _;
 use rcc_asm::command_line::{CommandLine, Warnings};
 use rcc_asm::parse::{Source, assemble};
 use rcc_asm::{Arch, Target};

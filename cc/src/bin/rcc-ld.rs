@@ -1,6 +1,5 @@
 //! The stand-alone linker.
 
-use rcc as _;
 use std::io::Write;
 use std::process::ExitCode;
 
