@@ -12,7 +12,7 @@ use super::moves::ParallelMove;
 use super::{allocatable, out_of_registers};
 use crate::Error;
 use crate::isa::Isa;
-use crate::machine::{Class, Kind, Location, Machine, Move, RegSet, Role, VReg};
+use crate::machine::{Class, Kind, Location, Machine, Move, Operand, RegSet, Role, VReg};
 
 #[derive(Default)]
 pub struct LocalAllocator {
@@ -42,11 +42,19 @@ impl LocalAllocator {
     }
 }
 
+#[inline]
+fn choose<I: Isa>(free: RegSet, hint: Reg) -> Option<Reg> {
+    free.prefer(RegSet::maybe(hint)).prefer(I::REGISTERS.preferred).first()
+}
+
 impl Walk<'_> {
     fn block<I: Isa>(&mut self, block: Block) -> Result<(), Error> {
         self.buffers.block_slots_taken = 0;
         let mut first_move = self.machine.moves.len();
         for index in self.machine.block_range(block) {
+            if first_move == self.machine.moves.len() && self.assign_without_moves::<I>(index) {
+                continue;
+            }
             self.assign::<I>(index).ok_or_else(|| out_of_registers(self.machine.insts[index].loc))?;
             let inst = &mut self.machine.insts[index];
             (inst.first_move, inst.move_count) = (first_move as u32, (self.machine.moves.len() - first_move) as u16);
@@ -65,6 +73,48 @@ impl Walk<'_> {
         }
         self.occupied.iter().for_each(|reg| self.vacate(reg));
         Ok(())
+    }
+
+    /// Does the usual instruction quickly: it has no constraints, all that it reads is in registers, and its result
+    /// stays in the block and finds a free register. False, with nothing done, for any other.
+    #[inline(always)]
+    fn assign_without_moves<I: Isa>(&mut self, index: usize) -> bool {
+        let Machine { insts, operands, vregs, used, .. } = &mut *self.machine;
+        let (inst, regs) = (&insts[index], &mut self.buffers.regs);
+        let (result, reads) = match &mut operands[inst.operand_range()] {
+            [first, rest @ ..] if first.role == Role::Write => (Some(first), rest),
+            all => (None, all),
+        };
+        let is_ready = |read: &Operand| {
+            !read.fixed & matches!(read.role, Role::Read | Role::ReadOrSlot) & (regs[read.vreg.index()] != NO_REG)
+        };
+        let available = |class: Class| I::REGISTERS.caller_saved & class.registers();
+        let is_easy = |result: &Operand| {
+            !result.fixed
+                & !vregs[result.vreg].global
+                & !(available(vregs[result.vreg].class) - self.occupied).is_empty()
+        };
+        if inst.is_call || !reads.iter().all(is_ready) || !result.as_deref().is_none_or(is_easy) {
+            return false;
+        }
+        for read in reads {
+            read.reg = regs[read.vreg.index()];
+            vregs[read.vreg].reads -= 1;
+            if vregs[read.vreg].reads == 0 {
+                regs[read.vreg.index()] = NO_REG;
+                self.occupied.remove(read.reg);
+            }
+        }
+        if let Some(result) = result {
+            let data = &vregs[result.vreg];
+            result.reg = choose::<I>(available(data.class) - self.occupied, data.hint).expect("a register is free");
+            used.insert(result.reg);
+            if data.reads > 0 {
+                (self.holders[usize::from(result.reg)], regs[result.vreg.index()]) = (result.vreg, result.reg);
+                self.occupied.insert(result.reg);
+            }
+        }
+        true
     }
 
     /// Gives each operand of an instruction its register.
@@ -191,8 +241,7 @@ impl Walk<'_> {
         let data = &self.machine.vregs[vreg];
         let candidates = (allocatable::<I>(self.machine, data.class) - excluded).prefer(I::REGISTERS.caller_saved);
         let free = candidates - self.occupied;
-        let reg = match free.prefer(I::REGISTERS.preferred).first() {
-            _ if free.contains(data.hint) => data.hint,
+        let reg = match choose::<I>(free, data.hint) {
             Some(reg) => reg,
             None => {
                 // Virtual registers are numbered backwards, so the lowest is likely to be read last.

@@ -32,8 +32,8 @@ struct ValueInfo {
     uses: u32,
     /// Changes at each block and after each instruction with effects.
     epoch: u32,
-    /// Whether the code of a later instruction writes its register.
-    is_taken_over: bool,
+    /// Whether it is to be selected: it has effects, or it must write its register.
+    is_needed: bool,
     vreg: cranelift_entity::packed_option::PackedOption<VReg>,
 }
 
@@ -110,9 +110,18 @@ fn count_uses(func: &Function, values: &mut Vec<ValueInfo>) {
     let mut epoch = 0;
     for &block in &func.order {
         for value in func.insts(block) {
-            func.for_each_operand(value, |operand| values[operand.index()].uses += 1);
             values[value.index()].epoch = epoch;
-            epoch += u32::from(func[value].has_effects());
+            let mut count = |operand: Value| values[operand.index()].uses += 1;
+            // Half of unoptimised code is loads.
+            let has_effects = if let Inst::Load { addr, access, .. } = func[value] {
+                count(addr);
+                access.is_volatile()
+            } else {
+                func.for_each_operand(value, count);
+                func[value].has_effects()
+            };
+            values[value.index()].is_needed = has_effects;
+            epoch += u32::from(has_effects);
         }
     }
 }
@@ -125,10 +134,12 @@ impl<I: Isa> Selector<'_, I> {
         self.current = func.terminator(block);
         self.loc = func.loc_of(self.current);
         self.in_order(Self::terminator);
-        self.in_order(Self::write_hoisted_constants);
+        if self.options.optimize {
+            self.in_order(Self::write_hoisted_constants);
+        }
         while let Some(value) = func.prev(self.current) {
             self.current = value;
-            if self.is_wanted(value) && !self.buffers.values[value.index()].is_taken_over || func[value].has_effects() {
+            if self.buffers.values[value.index()].is_needed {
                 self.loc = func.loc_of(value);
                 self.in_order(|selector| selector.instruction(value));
             }
@@ -264,6 +275,11 @@ impl<I: Select> Selector<'_, I> {
         let low_bits = (1_i64 << ty.bits().min(32)) - 1;
         match self.func[value] {
             _ if !ty.is_narrow() || self.uses(value) > 1 => value,
+            Inst::Unary { op: UnaryOp::Trunc, arg }
+                if matches!(self.func[arg], Inst::Binary { .. }) && I::same_register(self.func, value).is_some() =>
+            {
+                self.low_bits_source(arg, ty)
+            }
             Inst::Unary { op: UnaryOp::Sext16, arg } => arg,
             Inst::Unary { op: UnaryOp::Sext8, arg } if ty.size() == 1 => arg,
             Inst::Binary { op: BinaryOp::And, lhs, rhs, .. }
@@ -345,15 +361,17 @@ impl<I: Select> Selector<'_, I> {
         }
         let vreg = self.temp(Class::of(self.func.ty(value)));
         self.machine.vregs[vreg].global = self.func.block_of(value) != Some(self.block);
-        self.buffers.values[value.index()].vreg = vreg.into();
+        let info = &mut self.buffers.values[value.index()];
+        (info.vreg, info.is_needed) = (vreg.into(), true);
         vreg
     }
 
     /// Like `result`, for an earlier pure value that the current instruction will write instead.
     /// Nothing that is selected in between may use it.
     pub fn take_over(&mut self, value: Value) -> VReg {
-        self.buffers.values[value.index()].is_taken_over = true;
-        self.result(value)
+        let vreg = self.result(value);
+        self.buffers.values[value.index()].is_needed = false;
+        vreg
     }
 
     /// A new register, to be written once.
@@ -402,8 +420,8 @@ impl<I: Select> Selector<'_, I> {
         self.finish_inst(kind, asm, first)
     }
 
-    #[inline]
-    fn push_operand(&mut self, operand: Operand) {
+    #[inline(always)]
+    pub fn push_operand(&mut self, operand: Operand) {
         let hint = match (operand.role, self.machine.operands.last()) {
             (Role::Initial, Some(modified)) => self.machine.vregs[modified.vreg].hint,
             _ => operand.reg,
@@ -418,8 +436,8 @@ impl<I: Select> Selector<'_, I> {
     }
 
     /// Adds an instruction whose operands were pushed, starting at `first`.
-    #[inline]
-    fn finish_inst(&mut self, kind: Kind, asm: Asm, first: usize) -> &mut MInst {
+    #[inline(always)]
+    pub fn finish_inst(&mut self, kind: Kind, asm: Asm, first: usize) -> &mut MInst {
         self.machine.insts.push_mut(MInst {
             asm,
             kind,

@@ -193,15 +193,20 @@ impl Selector<'_> {
             debug_assert_eq!(flags, Flags::B);
         }
         self.flags_live = true;
-        if let Some(Inst::Binary { op, lhs, rhs, .. }) = self.foldable(lhs)
-            && op == operation
-        {
+        if let Some((lhs, rhs)) = self.high_halves(operation, lhs) {
             self.combine(inst(if is_addition { op::ADC } else { op::SBB }, size), result, lhs, rhs, is_addition);
             return true;
         }
         let initial = self.source(lhs);
         self.update(inst_imm(if is_addition { op::ADC_IMM } else { op::SBB_IMM }, size, 0), result, initial);
         true
+    }
+
+    /// The operands of `value`, if it is this operation and the carry can join it. It may have a carry of its own.
+    fn high_halves(&self, operation: BinaryOp, value: Value) -> Option<(Value, Value)> {
+        let Inst::Binary { op, lhs, rhs, .. } = self.foldable(value)? else { return None };
+        let is_carry = matches!(self.func[rhs], Inst::Unary { arg, .. } if matches!(self.func[arg], Inst::Cmp { .. }));
+        (op == operation && !is_carry).then_some((lhs, rhs))
     }
 
     /// The operation, with its operands, whose carry is the comparison `a < b` that follows it, if the
@@ -211,9 +216,7 @@ impl Selector<'_> {
         let Inst::Binary { op, lhs, rhs, .. } = self.func[low] else { return None };
         let is_its_carry = if op == BinaryOp::Add { a == low && (b == lhs || b == rhs) } else { a == lhs && b == rhs };
         let Inst::Binary { lhs: high, rhs: extended, .. } = self.func[self.current()] else { return None };
-        let is_folded_high = |value: Value| {
-            value == high && matches!(self.foldable(high), Some(Inst::Binary { op, .. }) if op == operation)
-        };
+        let is_folded_high = |value: Value| value == high && self.high_halves(operation, high).is_some();
         let between = std::iter::successors(self.func.next(carry), |&value| self.func.next(value));
         let is_adjacent = between
             .take_while(|&value| value != self.current())

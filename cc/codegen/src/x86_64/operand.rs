@@ -3,13 +3,14 @@
 //! Arithmetic is folded into an address, and a load into its user, when that repeats no work and
 //! keeps no more registers busy.
 
+use cranelift_entity::EntityRef;
 use rcc_asm::x86_64::{FS, MEM, RIP, SCALE_SHIFT, modifier};
 use rcc_asm::{Inst as Asm, Label, Reference};
 use rcc_ir::{Access, BinaryOp, Inst, Slot, TlsModel, Type, UnaryOp, Value};
 
 use super::{INDEX, REG, RM, Selector, fits_32_bits, reference};
 use crate::Addressing;
-use crate::machine::{Constant, MInst, NO_FIELD, Operand, Role, VReg};
+use crate::machine::{Constant, Kind, MInst, NO_FIELD, Operand, Role, VReg};
 use crate::select::Base;
 
 #[derive(Clone, Copy)]
@@ -79,32 +80,23 @@ pub fn in_place(field: u8, result: VReg, initial: VReg) -> [Operand; 2] {
 
 /// Emitting.
 impl Selector<'_> {
-    /// Emits an instruction with `rm` after its other operands, of which there are at most four.
-    #[inline(always)]
+    /// Emits an instruction with `rm` after its other operands.
+    #[inline]
     pub fn put(&mut self, mut asm: Asm, others: &[Operand], rm: Rm) -> &mut MInst {
-        let mut operands = [Operand::read(NO_FIELD, VReg::from_u32(0)); 6];
-        let mut count = others.len();
-        operands[..count].copy_from_slice(others);
+        let first = self.machine.operands.len();
+        others.iter().for_each(|&operand| self.push_operand(operand));
         if let Some(base) = rm.base {
-            operands[count] = Operand::new(if rm.is_memory() { Role::Read } else { Role::ReadOrSlot }, RM, base);
-            count += 1;
+            self.push_operand(Operand::new(if rm.is_memory() { Role::Read } else { Role::ReadOrSlot }, RM, base));
         }
         if let Some(index) = rm.index {
-            operands[count] = Operand::read(INDEX, index);
-            count += 1;
+            self.push_operand(Operand::read(INDEX, index));
         }
         (asm.mods, asm.disp) = (asm.mods | rm.mods, rm.disp);
         if rm.reference != Reference::None {
             (asm.reference, asm.modifier) = (rm.reference, rm.modifier);
         }
-        self.emit_in(rm.slot, asm, &operands[..count])
-    }
-
-    fn emit_in(&mut self, slot: Option<Slot>, asm: Asm, operands: &[Operand]) -> &mut MInst {
-        match slot {
-            Some(slot) => self.emit_framed(slot, asm, operands),
-            None => self.emit(asm, operands),
-        }
+        rm.slot.into_iter().for_each(|slot| self.machine.slot_used[slot.index()] = true);
+        self.finish_inst(rm.slot.map_or(Kind::Plain, Kind::Framed), asm, first)
     }
 
     /// Emits an instruction that writes `result` from `rm`.

@@ -109,17 +109,18 @@ impl Select for X86_64 {
 /// The instruction that loads a value of type `ty`, or extends one that is in a register.
 #[inline]
 pub fn load_row(ty: Type) -> Asm {
-    match ty {
-        Type::I8 => inst(op::MOVSB, DWORD),
-        Type::U8 => inst(op::MOVZB, DWORD),
-        Type::I16 => inst(op::MOVSW, DWORD),
-        Type::U16 => inst(op::MOVZW, DWORD),
-        Type::I32 => inst(op::MOV, DWORD),
-        Type::I64 | Type::Ptr => inst(op::MOV, QWORD),
-        Type::F32 => Asm::new(op::MOVSS),
-        Type::F64 => Asm::new(op::MOVSD),
-        _ => Asm::new(op::MOVUPS),
-    }
+    let (row, size) = match ty {
+        Type::I8 => (op::MOVSB, DWORD),
+        Type::U8 => (op::MOVZB, DWORD),
+        Type::I16 => (op::MOVSW, DWORD),
+        Type::U16 => (op::MOVZW, DWORD),
+        Type::I32 => (op::MOV, DWORD),
+        Type::I64 | Type::Ptr => (op::MOV, QWORD),
+        Type::F32 => (op::MOVSS, 0),
+        Type::F64 => (op::MOVSD, 0),
+        _ => (op::MOVUPS, 0),
+    };
+    inst(row, size)
 }
 
 #[inline]
