@@ -14,6 +14,7 @@ mod print;
 pub mod reloc;
 pub mod riscv;
 mod stream;
+mod tails;
 mod target;
 #[cfg(test)]
 mod testkit;
@@ -27,6 +28,7 @@ pub use isa::{Cie, Isa, IsaInfo, Options};
 pub use names::NameMap;
 pub use print::Printer;
 pub use stream::{Cfi, Loc, Stream};
+pub use tails::Jumps;
 pub use target::{Arch, System, Target, UnknownTarget};
 pub use unit::{Address, Binding, Data, Definition, Keep, Placement, SymbolInfo, SymbolKind, Visibility};
 pub use unit::{Encoder, Fragments, Output, Unit, UnitOptions};

@@ -3,6 +3,7 @@
 mod calls;
 mod linking;
 mod modes;
+mod optimiser;
 mod options;
 mod safety;
 mod threads;

@@ -7,7 +7,7 @@
 use std::collections::BTreeMap;
 
 use cranelift_entity::EntityRef;
-use rcc_asm::{Cfi, Inst as Asm, Label, NO_REG, Reference, Stream, SymbolId};
+use rcc_asm::{Cfi, Inst as Asm, Jumps, Label, NO_REG, Reference, Stream, SymbolId};
 use rcc_ir::analysis::Predecessor;
 use rcc_ir::{Block, Edge, Function, FunctionFlags, Inst, Type};
 
@@ -66,6 +66,8 @@ struct Writer<'a> {
     buffers: &'a mut Buffers,
     /// The block that follows what is being written.
     next: Option<Block>,
+    /// The epilogue that every return shares, when optimising for size.
+    epilogue: Option<Label>,
     error: Option<Error>,
 }
 
@@ -79,11 +81,14 @@ pub fn run<I: Isa>(
     stream: &mut Stream,
 ) -> Result<(), Error> {
     let emitter = Emitter { stream, frame, options, flags_live: false };
-    let mut writer = Writer { emitter, func, flow, machine, buffers, next: None, error: None };
+    let mut writer = Writer { emitter, func, flow, machine, buffers, next: None, epilogue: None, error: None };
     writer.skip_empty_blocks();
     writer.function::<I>();
     if options.optimize {
         I::improve(writer.emitter.stream);
+    }
+    if options.optimize_size {
+        writer.emitter.stream.merge_tails(&Jumps { jump: I::jump, invert_branch: I::invert_branch });
     }
     writer.error.map_or(Ok(()), Err)
 }
@@ -185,6 +190,13 @@ impl Writer<'_> {
             }
             bind(self.emitter.stream, label_of(block));
             self.block::<I>(block);
+            // Close to their branches, stubs are reached by short forms.
+            if options.optimize_size
+                && label_symbols.is_empty()
+                && self.func.out_edges(block).iter().all(|edge| Some(self.destination(edge)) != self.next)
+            {
+                self.write_stubs::<I>(&bind);
+            }
         }
         for &(table, switch) in &self.machine.tables {
             let Inst::Switch { cases, edges, .. } = self.func[switch] else { unreachable!("a table is a switch's") };
@@ -196,6 +208,10 @@ impl Writer<'_> {
             }
             self.emitter.stream.jump_table(table, entries, I::has_absolute_jump_tables(options));
         }
+        self.write_stubs::<I>(&bind);
+    }
+
+    fn write_stubs<I: Isa>(&mut self, bind: &dyn Fn(&mut Stream, Label)) {
         self.next = None;
         while let Some((label, edge, bare)) = self.buffers.stubs.pop() {
             bind(self.emitter.stream, label);
@@ -228,7 +244,7 @@ impl Writer<'_> {
     #[inline]
     fn lead_in(&self, block: Block) -> Option<Edge> {
         let (options, flow) = (self.emitter.options, self.flow);
-        if !options.optimize || !flow.loops.is_header(block) {
+        if !options.optimize || options.optimize_size || !flow.loops.is_header(block) {
             return None;
         }
         let is_usual = |pred: &&Predecessor| {
@@ -301,6 +317,13 @@ impl Writer<'_> {
             return self.emitter.push(exit);
         }
         let has_frame = self.emitter.frame.size as i64 > I::ENTRY_CFA_OFFSET;
+        if has_frame && self.emitter.options.optimize_size && exit == I::ret() {
+            if let Some(epilogue) = self.epilogue {
+                return self.emitter.push(I::jump(epilogue));
+            }
+            let epilogue = *self.epilogue.insert(self.emitter.stream.new_label());
+            self.emitter.stream.bind(epilogue);
+        }
         let is_followed =
             has_frame && (self.next.is_some() || !self.buffers.stubs.is_empty() || !self.machine.tables.is_empty());
         if is_followed {

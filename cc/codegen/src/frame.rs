@@ -13,7 +13,7 @@ use std::cell::Cell;
 
 use cranelift_entity::EntityRef;
 use rcc_asm::Reg;
-use rcc_ir::{Function, Slot};
+use rcc_ir::{Function, Slot, SlotData};
 
 use crate::Error;
 use crate::isa::Isa;
@@ -59,12 +59,20 @@ pub struct Frame {
     pub absent: Cell<bool>,
     /// From the CFA.
     offsets: Vec<i64>,
+    /// The slots that need room, from high addresses to low.
+    order: Vec<Slot>,
     outgoing: Option<Slot>,
     pointers: (Reg, Reg),
 }
 
 impl Frame {
-    pub fn lay_out<I: Isa>(&mut self, func: &Function, lowered: &Lowered, machine: &Machine) -> Result<(), Error> {
+    pub fn lay_out<I: Isa>(
+        &mut self,
+        func: &Function,
+        lowered: &Lowered,
+        machine: &Machine,
+        optimize: bool,
+    ) -> Result<(), Error> {
         self.written = machine.used & I::REGISTERS.callee_saved;
         if machine.uses_frame_pointer {
             self.written.remove(I::REGISTERS.frame_pointer);
@@ -82,15 +90,11 @@ impl Frame {
         self.offsets.clear();
         self.offsets.resize(func.slots.len(), 0);
         let mut depth = if self.saves_below_slots { 0 } else { self.saved_size };
-        for large in [!self.slots_from_frame_pointer, self.slots_from_frame_pointer] {
-            for (slot, data) in func.slots.iter() {
-                let is_area = Some(slot) == lowered.incoming || Some(slot) == lowered.outgoing;
-                if machine.slot_used[slot.index()] && !is_area && (data.size > LARGE_SLOT) == large {
-                    depth = (depth.saturating_add(data.size.max(1)).min(MAX_SIZE) + u64::from(data.align) - 1)
-                        & !(u64::from(data.align) - 1);
-                    self.offsets[slot.index()] = -(depth as i64);
-                }
-            }
+        self.order_slots(func, lowered, machine, optimize);
+        for &slot in &self.order {
+            let SlotData { size, align } = func.slots[slot];
+            depth = depth.saturating_add(size.max(1)).min(MAX_SIZE).next_multiple_of(align.into());
+            self.offsets[slot.index()] = -(depth as i64);
         }
         if self.saves_below_slots {
             let slots_size = depth.next_multiple_of(STACK_ALIGN.into());
@@ -111,6 +115,27 @@ impl Frame {
             });
         }
         Ok(())
+    }
+
+    /// Offsets near the base register have shorter encodings, so they go to the small slots and, when
+    /// optimising, to those that most instructions name.
+    fn order_slots(&mut self, func: &Function, lowered: &Lowered, machine: &Machine, optimize: bool) {
+        let needs_room = |&slot: &Slot| {
+            machine.slot_used[slot.index()] && Some(slot) != lowered.incoming && Some(slot) != lowered.outgoing
+        };
+        self.order.clear();
+        for large in [false, true] {
+            self.order.extend(
+                func.slots.keys().filter(needs_room).filter(|&slot| (func.slots[slot].size > LARGE_SLOT) == large),
+            );
+        }
+        if optimize && self.order.len() > 1 {
+            let mentions = machine.slot_mentions();
+            self.order.sort_by_key(|&slot| func.slots[slot].size.saturating_mul(1024) / (1 + mentions[slot.index()]));
+        }
+        if !self.slots_from_frame_pointer {
+            self.order.reverse();
+        }
     }
 
     /// The base register and offset of a slot.

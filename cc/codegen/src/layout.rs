@@ -1,13 +1,14 @@
 //! Chooses the order of a function's blocks.
 //!
-//! Without optimisation it is the order of the source. Otherwise chains are grown along the likeliest
+//! Without optimisation it is the order of the source, and for size reverse postorder, which keeps
+//! branches short. Otherwise chains are grown along the likeliest
 //! edges, so that those fall through. A block waits for its predecessors unless they are rare beside
 //! the edge that wants it, and cold blocks go last.
 
 use cranelift_entity::EntityRef;
 use rcc_ir::{Block, Edge, Function};
 
-use crate::Flow;
+use crate::{Flow, Options};
 
 /// An edge that is this much rarer than another into the same block does not hold that block back.
 const RARE: f32 = 0.3;
@@ -15,8 +16,11 @@ const RARE: f32 = 0.3;
 const MAX_PREDECESSORS: usize = 16;
 
 /// Leaves exactly the reachable blocks in `func.order`.
-pub fn order_blocks(func: &mut Function, flow: &Flow, optimize: bool) {
-    if !optimize {
+pub fn order_blocks(func: &mut Function, flow: &Flow, options: &Options) {
+    if options.optimize_size {
+        return flow.cfg.rpo().clone_into(&mut func.order);
+    }
+    if !options.optimize {
         return func.order.retain(|&block| flow.cfg.is_reachable(block));
     }
     let mut layout = Layout { func, flow, placed: vec![false; func.blocks.len()] };

@@ -155,14 +155,17 @@ impl<I: Isa> CodeGenerator for Backend<I> {
 
         legalize::run::<I>(func, options, lowered)?;
         flow.compute(func, optimize);
-        layout::order_blocks(func, flow, optimize);
+        layout::order_blocks(func, flow, options);
+        if optimize && options.optimize_size {
+            flow.frequencies.flatten();
+        }
         stream.begin(SymbolId(func.symbol.as_u32()), func.blocks.len() as u32);
         select::run::<I>(func, options, lowered, flow, &mut self.selection, machine, stream)?;
-        if !optimize || self.global_allocator.run::<I>(func, flow, machine).is_err() {
+        if !optimize || self.global_allocator.run::<I>(func, flow, machine, options).is_err() {
             machine.framing.clear();
             self.local_allocator.run::<I>(func, machine)?;
         }
-        frame.lay_out::<I>(func, lowered, machine)?;
+        frame.lay_out::<I>(func, lowered, machine, optimize)?;
         shrink_wrap::confirm::<I>(func, machine, frame);
         emit::run::<I>(func, options, flow, machine, frame, &mut self.emission, stream)
     }

@@ -92,6 +92,26 @@ impl Machine {
         self.framing.get(block.index()).is_some_and(|&framing| framing != Framing::With)
     }
 
+    /// How many instructions and moves name each slot.
+    pub fn slot_mentions(&self) -> Vec<u64> {
+        let mut mentions = vec![0; self.slot_used.len()];
+        let framed =
+            self.insts.iter().filter_map(|inst| if let Kind::Framed(slot) = inst.kind { Some(slot) } else { None });
+        let moved = self.moves.iter().flat_map(|step| [step.to, step.from]);
+        let moved = moved.filter_map(|location| if let Location::Slot(slot) = location { Some(slot) } else { None });
+        let taken = self
+            .constants
+            .values()
+            .filter_map(|&constant| if let Constant::Slot { slot, .. } = constant { Some(slot) } else { None });
+        let read = self
+            .operands
+            .iter()
+            .filter(|operand| operand.reg == NO_REG)
+            .filter_map(|operand| self.vregs[operand.vreg].slot);
+        framed.chain(moved).chain(taken).chain(read).for_each(|slot| mentions[slot.index()] += 1);
+        mentions
+    }
+
     /// Makes a slot for a register of this class.
     pub fn new_spill_slot(&mut self, func: &mut Function, class: Class) -> Slot {
         self.slot_used.push(true);

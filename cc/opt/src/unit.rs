@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use cranelift_entity::SecondaryMap;
-use rcc_ir::{Function, Inst, Module, Symbol, SymbolFlags};
+use rcc_ir::{Function, FunctionFlags, Inst, Module, Symbol, SymbolFlags};
 
 use crate::facts::is_local;
 use crate::inline::{self, Callee};
@@ -98,6 +98,16 @@ impl<'a> Unit<'a> {
             .filter(|(_, depth)| depth.is_some())
             .flat_map(|(symbols, _)| symbols)
             .for_each(|&symbol| uses[symbol] += 1);
+        // A call in a function that must be inlined is made once for each copy.
+        let is_copied = |func: &Function| func.flags.contains(FunctionFlags::ALWAYS_INLINE);
+        let mut callers_first: Vec<usize> = (0..functions.len())
+            .filter(|&position| depths[position].is_some() && is_copied(&functions[position]))
+            .collect();
+        callers_first.sort_by_key(|&position| std::cmp::Reverse(depths[position]));
+        for position in callers_first {
+            let more = u32::from(uses[functions[position].symbol] > 1);
+            referenced[position].iter().for_each(|&symbol| uses[symbol] += more);
+        }
         let mut live: Vec<(usize, Function)> =
             functions.into_iter().enumerate().filter(|(position, _)| depths[*position].is_some()).collect();
         live.sort_by_cached_key(|(position, func)| (depths[*position], std::cmp::Reverse(func.value_count())));

@@ -49,6 +49,12 @@ impl Frequencies {
         }
     }
 
+    /// Makes every block and edge count once, so that what is weighed is the size of the code.
+    pub fn flatten(&mut self) {
+        self.blocks.fill(1.0);
+        self.probabilities.fill(1.0);
+    }
+
     /// How often the block runs for each call of the function.
     #[inline]
     pub fn block(&self, block: Block) -> f32 {

@@ -173,7 +173,9 @@ impl Assignment {
         favour(self.latest[bundle.index()], 0.01 * context.liveness.frequency(segments[0].start));
         let favourite = gains.iter().max_by(|a, b| a.1.total_cmp(&b.1)).map(|&(reg, _)| reg);
         favourite.or_else(|| {
-            let hinted = segments.iter().fold(RegSet::EMPTY, |all, segment| all | union(&context.liveness.hinted[segment.points()]));
+            let hinted = segments
+                .iter()
+                .fold(RegSet::EMPTY, |all, segment| all | union(&context.liveness.hinted[segment.points()]));
             free.prefer(I::REGISTERS.caller_saved).prefer(RegSet(!hinted.0)).prefer(I::REGISTERS.preferred).first()
         })
     }

@@ -17,10 +17,9 @@ mod split;
 
 use rcc_ir::Function;
 
-use crate::Flow;
 use crate::isa::Isa;
 use crate::machine::Machine;
-use crate::shrink_wrap;
+use crate::{Flow, Options, shrink_wrap};
 
 #[derive(Default)]
 pub struct GlobalAllocator {
@@ -36,12 +35,20 @@ pub struct GlobalAllocator {
 pub struct GaveUp;
 
 impl GlobalAllocator {
-    pub fn run<I: Isa>(&mut self, func: &mut Function, flow: &Flow, machine: &mut Machine) -> Result<(), GaveUp> {
+    pub fn run<I: Isa>(
+        &mut self,
+        func: &mut Function,
+        flow: &Flow,
+        machine: &mut Machine,
+        options: &Options,
+    ) -> Result<(), GaveUp> {
         let GlobalAllocator { liveness, bundles, assignment, graph, resolution } = self;
         liveness.compute::<I>(func, flow, machine)?;
         bundles.compute(func, flow, machine, liveness);
-        let crowded = liveness.crowded_blocks::<I>(func, machine);
-        shrink_wrap::plan(func, flow, machine, &crowded);
+        if !options.optimize_size {
+            let crowded = liveness.crowded_blocks::<I>(func, machine);
+            shrink_wrap::plan(func, flow, machine, &crowded);
+        }
         let context = Context { func, flow, machine, liveness, bundles };
         assignment.run::<I>(&context, graph)?;
         resolve::run::<I>(func, flow, machine, liveness, bundles, assignment, resolution);

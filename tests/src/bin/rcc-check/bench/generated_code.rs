@@ -1,14 +1,43 @@
-//! How fast the built programs run: CPU time on the host, and executed instructions under qemu, where time says little.
+//! How large the built programs are, and how fast they run: CPU time on the host, and executed instructions under qemu, where time says little.
 
 use super::{Options, build, median};
 use crate::real::{self, Program};
-use crate::{Result, cache};
-use rcc_tests::{Cmd, Isa, Scratch, repository};
+use crate::{Configuration, Result, cache};
+use rcc_tests::{Cmd, Compiler, Isa, Scratch, repository};
 use std::path::{Path, PathBuf};
 
 pub fn run(options: &Options) -> Result<()> {
     let configurations = build::configurations(options);
-    let unit = if options.isa.is_host() { "CPU ms" } else { "M instructions" };
+    if options.isa.is_host() {
+        return tabulate(options, &configurations, "CPU ms", |program, builds| times(options, program, builds));
+    }
+    tabulate(options, &configurations, "M instructions", |program, builds| {
+        builds.iter().map(|build| instructions(options.isa, program, build)).collect()
+    })
+}
+
+/// rcc links the system's shared glibc here, as its peers do.
+pub fn size(options: &Options) -> Result<()> {
+    let mut configurations = build::configurations(options);
+    configurations.iter_mut().filter(|it| it.compiler == Compiler::Rcc).for_each(|it| it.compiler = Compiler::RccGnu);
+    let text_size = |build: &PathBuf| -> Result<f64> {
+        let sections = Cmd::parse("size -A").arg(build).run().checked()?.text();
+        let size = sections
+            .split_whitespace()
+            .skip_while(|&word| word != ".text")
+            .nth(1)
+            .and_then(|size| size.parse::<f64>().ok());
+        Ok(size.ok_or("the program has no .text")? / 1e3)
+    };
+    tabulate(options, &configurations, "kB of .text", |_, builds| builds.iter().map(text_size).collect())
+}
+
+fn tabulate(
+    options: &Options,
+    configurations: &[Configuration],
+    unit: &str,
+    measure: impl Fn(&Program, &[PathBuf]) -> Result<Vec<f64>>,
+) -> Result<()> {
     let header: String =
         configurations.iter().map(|configuration| format!(" {:>15} |", configuration.compiler)).collect();
     println!("| {:28} |{header}", format!("{unit}, {} -O{}", options.isa, options.level));
@@ -19,7 +48,7 @@ pub fn run(options: &Options) -> Result<()> {
     for program in &programs {
         let dir = Scratch::new();
         let mut builds = Vec::new();
-        for configuration in &configurations {
+        for configuration in configurations {
             builds.push(if configuration.compiler.is_ours() {
                 program.build_command(configuration, &dir.path("program"))?.run().checked()?;
                 dir.path("program")
@@ -27,11 +56,7 @@ pub fn run(options: &Options) -> Result<()> {
                 program.cached_build(configuration)?
             });
         }
-        let costs = if options.isa.is_host() {
-            times(options, program, &builds)?
-        } else {
-            builds.iter().map(|build| instructions(options.isa, program, build)).collect::<Result<_>>()?
-        };
+        let costs = measure(program, &builds)?;
         let cells: String = costs.iter().map(|cost| format!(" {cost:8.0} ({:4.2}) |", cost / costs[0])).collect();
         println!("| {:28} |{cells}", program.name);
         log_ratios.iter_mut().zip(&costs).for_each(|(sum, cost)| *sum += (cost / costs[0]).ln());

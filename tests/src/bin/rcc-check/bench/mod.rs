@@ -17,8 +17,10 @@ pub enum Benchmark {
     Make(Options),
     /// Time of -E, -S, -g, -fsyntax-only, system headers and each ISA, on sqlite3.c
     Modes(Options),
-    /// Run time and size of the code; executed instructions for an ISA that is emulated
+    /// Run time of the code; executed instructions for an ISA that is emulated
     Run(Options),
+    /// Size of the code, without the C library
+    Size(Options),
     /// rcc-as, rcc-ld and rcc-ar
     Binutils(Options),
     /// Growth of time and memory when an input grows tenfold
@@ -48,6 +50,7 @@ pub fn run(benchmark: &Benchmark) -> Result<()> {
         Benchmark::Make(options) => build::with_make(options),
         Benchmark::Modes(options) => build::modes(options),
         Benchmark::Run(options) => generated_code::run(options),
+        Benchmark::Size(options) => generated_code::size(options),
         Benchmark::Binutils(options) => binutils::run(options),
         Benchmark::Scaling(options) => scaling::run(options),
     }

@@ -1,0 +1,48 @@
+//! What the optimiser does across files, and a quick slice of `rcc-check csmith --kernels`.
+
+use crate::{folder, status_of};
+use rcc_tests::{Isa, Scratch, have, kernel_program};
+
+fn two_files() -> Scratch {
+    let main = "int twice(int), next(void), other = 5;
+                static int shadowed = 100;
+                int __wrap_twice(int x) { return x; }
+                int main(void) { next(); return twice(other) + next() + shadowed; }";
+    let library = "static int count; int shadowed = 1;
+                   int twice(int x) { return 2 * x; }
+                   int next(void) { return ++count + shadowed; }";
+    folder(&[("main.c", main), ("library.c", library)])
+}
+
+#[test]
+fn small_functions_are_inlined_across_files() {
+    let dir = two_files();
+    assert_eq!(status_of(&dir, "-O2 -ffunction-sections -Wl,--gc-sections main.c library.c"), 113);
+    let program = dir.read("program");
+    let names = |name: &[u8]| program.windows(name.len()).any(|window| window == name);
+    assert!(!names(b"\0twice\0"), "the function is still called");
+    assert!(names(b"\0next\0"), "a function that uses a static was lent");
+}
+
+#[test]
+fn a_wrapped_function_is_not_inlined_across_files() {
+    assert_eq!(status_of(&two_files(), "-O2 -Wl,--wrap=twice main.c library.c"), 108);
+}
+
+#[test]
+fn random_kernels_agree_with_gcc() {
+    if !have(&["gcc"]) {
+        return;
+    }
+    for (seed, level) in (1..).zip(["1", "2", "2", "3", "s", "g"]) {
+        let dir = folder(&[("random.c", &kernel_program(seed))]);
+        dir.command("gcc -w -ffp-contract=off random.c -o reference").succeeds();
+        let expected = dir.command(dir.path("reference").to_str().unwrap()).run().text();
+        for isa in Isa::ALL {
+            dir.command(&format!("rcc {} -w -O{level} random.c", isa.target_flag())).succeeds();
+            if let Some(program) = dir.program(isa, "a.out") {
+                assert_eq!(program.run().text(), expected, "seed {seed}, {isa}, -O{level}");
+            }
+        }
+    }
+}
