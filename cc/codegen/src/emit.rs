@@ -21,6 +21,9 @@ use crate::{Error, Flow, Options};
 /// The most instructions, moves and restores that are copied to save a jump.
 const MAX_COPIED_RETURN: usize = 5;
 const MAX_COPIED_DISPATCH: usize = 8;
+/// The same for a block of a loop that ends in a jump or a branch.
+const MAX_COPIED_STEP: usize = 5;
+const MIN_COPYING_FREQUENCY: f32 = 0.5;
 
 /// What an ISA's `Emit` hooks write through.
 pub struct Emitter<'a> {
@@ -68,6 +71,10 @@ struct Writer<'a> {
     next: Option<Block>,
     /// The epilogue that every return shares, when optimising for size.
     epilogue: Option<Label>,
+    /// How many copies of blocks the code being written is within.
+    copy_depth: u32,
+    /// How often the block being written runs, for each call of the function.
+    source_frequency: f32,
     error: Option<Error>,
 }
 
@@ -81,7 +88,18 @@ pub fn run<I: Isa>(
     stream: &mut Stream,
 ) -> Result<(), Error> {
     let emitter = Emitter { stream, frame, options, flags_live: false };
-    let mut writer = Writer { emitter, func, flow, machine, buffers, next: None, epilogue: None, error: None };
+    let mut writer = Writer {
+        emitter,
+        func,
+        flow,
+        machine,
+        buffers,
+        next: None,
+        epilogue: None,
+        copy_depth: 0,
+        source_frequency: 0.0,
+        error: None,
+    };
     writer.skip_empty_blocks();
     writer.function::<I>();
     if options.optimize {
@@ -189,6 +207,7 @@ impl Writer<'_> {
                 self.moves::<I>(self.machine.moves_on(edge));
             }
             bind(self.emitter.stream, label_of(block));
+            self.source_frequency = if options.optimize { self.flow.frequencies.block(block) } else { 0.0 };
             self.block::<I>(block);
             // Close to their branches, stubs are reached by short forms.
             if options.optimize_size
@@ -198,6 +217,7 @@ impl Writer<'_> {
                 self.write_stubs::<I>(&bind);
             }
         }
+        self.source_frequency = 0.0;
         for &(table, switch) in &self.machine.tables {
             let Inst::Switch { cases, edges, .. } = self.func[switch] else { unreachable!("a table is a switch's") };
             let labels: Vec<Label> = edges.iter().map(|edge| self.entry_label(edge, false)).collect();
@@ -396,10 +416,21 @@ impl Writer<'_> {
             return;
         }
         if self.is_worth_copying(target) && self.is_bare(target) == frame.absent.get() {
-            self.block::<I>(target)
+            self.copy_depth += 1;
+            self.block::<I>(target);
+            self.copy_depth -= 1;
         } else {
             self.emitter.push(I::jump(label_of(target)))
         }
+    }
+
+    /// Whether a copy of the block runs often, and takes fewer jumps than going to the block would.
+    fn saves_a_jump(&self, block: Block) -> bool {
+        let edges = self.func.out_edges(block);
+        let has_few_moves = edges.iter().all(|edge| self.is_plain(edge, self.is_bare(block)));
+        let falls_on = edges.iter().any(|edge| Some(self.destination(edge)) == self.next);
+        let goes_back = edges.iter().any(|edge| self.flow.dominators.dominates(self.destination(edge), block));
+        self.source_frequency >= MIN_COPYING_FREQUENCY && has_few_moves && (falls_on || goes_back)
     }
 
     fn is_worth_copying(&self, block: Block) -> bool {
@@ -410,6 +441,7 @@ impl Writer<'_> {
                 MAX_COPIED_RETURN.saturating_sub(self.emitter.frame.saves.len())
             }
             Some(Kind::Dispatch) => MAX_COPIED_DISPATCH,
+            Some(Kind::Jump(_)) if self.copy_depth == 0 && self.saves_a_jump(block) => MAX_COPIED_STEP,
             _ => return false,
         };
         let size = |inst: &MInst| match inst.kind {

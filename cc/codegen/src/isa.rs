@@ -47,6 +47,13 @@ pub trait Legalize: Sized {
     const HAS_VECTORS: bool;
     /// Whether a misaligned load or store is as good as any other.
     const FAST_UNALIGNED: bool;
+    /// Whether `far_part` can be other than zero.
+    const HAS_SHORT_OFFSETS: bool = false;
+
+    /// What must be added to a base so that an access of type `ty` can hold the rest of `offset`.
+    fn far_part(_offset: i32, _ty: Type) -> i32 {
+        0
+    }
 
     /// Builds a replacement for `value` at the cursor, or leaves it to the selector. The replacement
     /// is legalised in turn. `legalize::expand` has the usual ones.

@@ -155,6 +155,9 @@ impl<I: Isa> CodeGenerator for Backend<I> {
 
         legalize::run::<I>(func, options, lowered)?;
         flow.compute(func, optimize);
+        if optimize && I::HAS_SHORT_OFFSETS {
+            legalize::far_offsets::share::<I>(func, flow);
+        }
         layout::order_blocks(func, flow, options);
         if optimize && options.optimize_size {
             flow.frequencies.flatten();

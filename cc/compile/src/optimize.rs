@@ -97,7 +97,7 @@ fn costs(arch: Arch) -> Costs {
         ..Costs::default()
     };
     match arch {
-        Arch::Riscv64 => Costs { multiply_steps: 2, ..Costs::default() },
+        Arch::Riscv64 => Costs { multiply_steps: 2, free_sign_extension: true, ..Costs::default() },
         Arch::X86_64 => rich,
         Arch::Aarch64 => Costs { float_conditional_move: true, multiply_steps: 2, ..rich },
     }

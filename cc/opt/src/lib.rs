@@ -69,6 +69,8 @@ pub struct Costs {
     pub byte_swap: bool,
     /// A register can hold 16 bytes.
     pub vector_registers: bool,
+    /// An `I32` is held sign-extended, so `Sext` is free and `Zext` is not.
+    pub free_sign_extension: bool,
     /// The most shifts and additions that beat a multiplication.
     pub multiply_steps: u32,
 }

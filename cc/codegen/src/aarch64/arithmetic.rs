@@ -34,20 +34,6 @@ impl Second {
 
 /// Recognising operands.
 impl Selector<'_> {
-    /// `value` as an operation with a constant, if it can be folded.
-    #[inline]
-    pub fn with_constant(&self, value: Value) -> Option<(BinaryOp, Value, i64)> {
-        let Inst::Binary { op, lhs, rhs, .. } = self.func[value] else { return None };
-        let constant = self.func.as_const(rhs).filter(|_| self.is_absorbable(value))?;
-        Some(match op {
-            BinaryOp::Mul if constant > 0 && constant.count_ones() == 1 => {
-                (BinaryOp::Shl, lhs, constant.ilog2().into())
-            }
-            _ if op.is_shift() => (op, lhs, constant & i64::from(self.func.ty(value).bits() - 1)),
-            _ => (op, lhs, constant),
-        })
-    }
-
     #[inline]
     fn as_shift(&self, value: Value, rotate: bool) -> (Value, u32) {
         let (shift, source, count) = match self.with_constant(value) {
@@ -205,6 +191,7 @@ impl Selector<'_> {
                 let addend = self.input(lhs);
                 self.multiply_add(rd, shape, [a, b], addend, subtract);
             }
+            Inst::Unary { op: UnaryOp::Neg, arg } => self.add(rd, shape, lhs, arg, !subtract),
             _ if !subtract && self.is_foldable_condition(rhs) => {
                 let (addend, cond) = (self.input(lhs), self.flags(rhs));
                 self.put(with_mods(shaped(op::CINC, shape), cond.mods()), rd, &[addend]);
@@ -268,6 +255,9 @@ impl Selector<'_> {
             return self.boolean(value);
         }
         let (rows, inverting) = match operation {
+            BinaryOp::And if let Some((addr, offset, access)) = self.narrowed_load(value) => {
+                return self.load(rd, shape, access, addr, offset);
+            }
             BinaryOp::And if self.masked_field(rd, shape, lhs, rhs) => return,
             BinaryOp::Or if self.merged_fields(rd, shape, lhs, rhs) || self.merged_fields(rd, shape, rhs, lhs) => {
                 return;

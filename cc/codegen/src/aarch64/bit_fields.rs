@@ -7,14 +7,7 @@ use rcc_ir::{BinaryOp, Inst, Type, UnaryOp, Value};
 use super::select::Selector;
 use super::{shape_of, shaped};
 use crate::machine::{NO_FIELD, Operand, Role, VReg};
-use crate::select::significant_bits;
-
-/// The position and width of the ones in `mask`, if they are one run.
-fn run_of_ones(mask: u64) -> Option<(i64, i64)> {
-    let position = mask.trailing_zeros();
-    let width = mask.checked_shr(position)?.trailing_ones();
-    (width == mask.count_ones()).then_some((position.into(), width.into()))
-}
+use crate::select::{run_of_ones, significant_bits};
 
 fn unsigned(constant: i64, shape: Shape) -> u64 {
     constant as u64 & (u64::MAX >> (64 - shape.bits()))
@@ -46,6 +39,13 @@ impl Selector<'_> {
         let inner = if operation == BinaryOp::RotateRight { None } else { self.with_constant(lhs) };
         match inner {
             _ if operation == BinaryOp::Shl => self.shift_left(rd, shape, lhs, count),
+            _ if (operation, shape, count) == (BinaryOp::LShr, Shape::W, 16)
+                && let Some(Inst::Unary { op: UnaryOp::Bswap, arg }) = self.foldable(lhs)
+                && significant_bits(self.func, arg) <= 16 =>
+            {
+                let source = self.input(arg);
+                self.put(shaped(op::REV16, shape), rd, &[source]);
+            }
             Some((BinaryOp::Shl, source, up)) if up <= count => {
                 self.field(extract, shape, rd, source, count - up, shape.bits() - count)
             }

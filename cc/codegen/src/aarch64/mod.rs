@@ -53,6 +53,13 @@ impl Legalize for Aarch64 {
 
     const HAS_VECTORS: bool = true;
     const FAST_UNALIGNED: bool = true;
+    const HAS_SHORT_OFFSETS: bool = true;
+
+    #[inline]
+    fn far_part(offset: i32, ty: Type) -> i32 {
+        let fits = |offset: i32| is_offset(offset.into(), ty.size().ilog2());
+        [0, offset & !0xfff].into_iter().find(|far| fits(offset - far)).unwrap_or(offset & !0xff)
+    }
 
     #[inline]
     fn legalize(builder: &mut Builder, value: Value) -> Option<Value> {

@@ -9,6 +9,7 @@ mod addresses;
 mod calls;
 pub mod expand;
 mod forward;
+pub mod far_offsets;
 mod memory;
 mod soft_float;
 mod switch;

@@ -2,12 +2,12 @@
 
 use rcc_asm::Inst as Asm;
 use rcc_asm::riscv::op;
-use rcc_ir::{Cond, Inst, Type, Value};
+use rcc_ir::{BinaryOp, Cond, Inst, Type, Value};
 
 use super::select::{IN_ZERO, Selector, sized};
 use super::{fits_12_bits, pseudo};
 use crate::machine::{Class, NO_FIELD, Operand, Role, VReg};
-use crate::select::{In, operands};
+use crate::select::{In, operands, run_of_ones};
 
 /// A branch instruction and its operands.
 pub struct Test {
@@ -31,6 +31,13 @@ impl Selector<'_> {
     #[inline]
     pub fn test(&mut self, value: Value) -> Test {
         match self.func[value] {
+            Inst::Cmp { cond: cond @ (Cond::Eq | Cond::Ne), lhs, rhs }
+                if self.func.as_const(rhs) == Some(0) && (self.uses(value) == 1 || !self.is_wanted(value)) =>
+            {
+                let test = self.test(lhs);
+                if cond == Cond::Ne { test } else { Test { op: opposite_branch(test.op), ..test } }
+            }
+            Inst::Binary { .. } if let Some(test) = self.test_of_bits(value) => test,
             Inst::Cmp { cond, lhs, rhs } if !cond.is_float() && (self.uses(value) == 1 || !self.is_wanted(value)) => {
                 let (lhs, rhs) = (self.input(lhs), self.input(rhs));
                 let (op, sides) = match cond {
@@ -54,6 +61,20 @@ impl Selector<'_> {
             }
             _ => Test { op: op::BNE, sides: [self.input(value), IN_ZERO] },
         }
+    }
+
+    /// Shifts the bits of a mask that `andi` cannot hold to one end of a register, where a branch can test them.
+    fn test_of_bits(&mut self, value: Value) -> Option<Test> {
+        let (BinaryOp::And, source, mask) = self.with_constant(value)? else { return None };
+        let (position, width) = run_of_ones(mask as u64).filter(|_| !fits_12_bits(mask) && self.uses(value) == 1)?;
+        let (shift, count, op) = match (position, width) {
+            (_, 1) => (op::SLLI, 63 - position, op::BLT),
+            (0, _) => (op::SLLI, 64 - width, op::BNE),
+            _ if position + width == 64 => (op::SRLI, position, op::BNE),
+            _ => return None,
+        };
+        let source = self.input(source);
+        Some(Test { op, sides: [self.fresh_imm(shift, source, count).into(), IN_ZERO] })
     }
 
     /// Sets `rd` to 0 or 1.

@@ -52,6 +52,12 @@ impl Legalize for Riscv {
 
     const HAS_VECTORS: bool = false;
     const FAST_UNALIGNED: bool = false;
+    const HAS_SHORT_OFFSETS: bool = true;
+
+    #[inline]
+    fn far_part(offset: i32, _ty: Type) -> i32 {
+        offset.checked_sub(offset << 20 >> 20).unwrap_or(0)
+    }
 
     #[inline]
     fn legalize(builder: &mut Builder, value: Value) -> Option<Value> {

@@ -8,7 +8,7 @@ use super::{A0, FP, Riscv, SCRATCH, SP, TP, ZERO, compare, fits_12_bits, inst_im
 use crate::Options;
 use crate::isa::Select;
 use crate::machine::{Class, Constant, Operand, Role, VReg};
-use crate::select::{Base, In, operands, refer, significant_bits};
+use crate::select::{Base, In, operands, refer, run_of_ones, significant_bits};
 
 pub type Selector<'a> = crate::select::Selector<'a, Riscv>;
 
@@ -35,6 +35,12 @@ impl Select for Riscv {
             Inst::Store { addr, offset, value, access } => {
                 let source = selector.stored(value, access.ty);
                 selector.access(store_op(selector.stored_type(value, access.ty)), addr, offset, Err(source));
+            }
+            Inst::Binary { .. } | Inst::Unary { .. }
+                if let Some((addr, offset, access)) = selector.narrowed_load(value) =>
+            {
+                let rd = selector.result(value);
+                selector.access(load_op(access.ty), addr, offset, Ok(rd));
             }
             Inst::Binary { op, lhs, rhs, .. } => selector.binary(value, op, lhs, rhs),
             Inst::Unary { op, arg } => selector.unary(value, op, arg),
@@ -311,12 +317,19 @@ impl Selector<'_> {
                 return self.binary_with_constant(rd, ty, Shl, lhs, constant.ilog2().into());
             }
             And if !fits_12_bits(constant)
-                && constant > 0
-                && constant.leading_zeros() + constant.trailing_ones() == 64 =>
+                && let Some((0, width)) = run_of_ones(constant as u64) =>
             {
-                let (unused, source) = (constant.leading_zeros().into(), self.input(lhs));
-                let raised = self.fresh_imm(op::SLLI, source, unused);
-                self.op_imm(op::SRLI, rd, raised, unused);
+                let (source, position) = match self.with_constant(lhs) {
+                    Some((LShr | AShr, source, down)) if down + width <= ty.bits().into() => (source, down),
+                    _ => (lhs, 0),
+                };
+                self.field(rd, source, position, width, 0);
+                return true;
+            }
+            Shl if let Some((source, width)) =
+                self.wide_mask(lhs).filter(|(_, width)| width + count < ty.bits().into()) =>
+            {
+                self.field(rd, source, 0, width, count);
                 return true;
             }
             Shl if let Some(narrow) = self.zero_extended_word(lhs).filter(|_| count <= 32) => {
@@ -338,6 +351,27 @@ impl Selector<'_> {
             self.op_imm(sized(ty, word, double), rd, source, imm);
         }
         fits_12_bits(imm)
+    }
+
+    /// Moves the `width` bits of `source` at `from` to `to`, with zeros around them. One of the two positions is 0.
+    fn field(&mut self, rd: VReg, source: Value, from: i64, width: i64, to: i64) {
+        let source = self.low_word(source);
+        let raised = self.fresh_imm(op::SLLI, source, 64 - from - width);
+        self.op_imm(op::SRLI, rd, raised, 64 - width - to);
+    }
+
+    /// `value` as so many low bits of another, if that is more than `andi` can keep.
+    fn wide_mask(&self, value: Value) -> Option<(Value, i64)> {
+        let masked = match self.func[value] {
+            Inst::Unary { op: UnaryOp::Zext | UnaryOp::Sext, arg } if self.uses(value) == 1 => arg,
+            _ => value,
+        };
+        match self.with_constant(masked)? {
+            (BinaryOp::And, source, mask @ 2048..) if self.uses(masked) == 1 => {
+                run_of_ones(mask as u64).filter(|run| run.0 == 0).map(|run| (source, run.1))
+            }
+            _ => None,
+        }
     }
 
     /// The `I32` that `value` extends with zeros, if that takes instructions that can be saved.

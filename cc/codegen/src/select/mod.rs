@@ -13,9 +13,9 @@ use std::marker::PhantomData;
 
 use cranelift_entity::EntityRef;
 use rcc_asm::{Inst as Asm, NO_REG, Stream};
-use rcc_ir::{BinaryOp, Block, Function, Inst, Loc, Reach, Slot, Symbol, Type, UnaryOp, Value};
+use rcc_ir::{Access, BinaryOp, Block, Function, Inst, Loc, Reach, Slot, Symbol, Type, UnaryOp, Value};
 
-pub use self::operands::{In, operands, refer, significant_bits};
+pub use self::operands::{In, operands, refer, run_of_ones, significant_bits};
 use crate::isa::{Isa, Select};
 use crate::legalize::Lowered;
 use crate::machine::{Class, Kind, MInst, Machine, NO_FIELD, Operand, Role, VReg, VRegData};
@@ -237,6 +237,44 @@ impl<I: Select> Selector<'_, I> {
             |block: Block| self.flow.frequencies.block(block) >= self.flow.frequencies.block(self.block);
         !self.is_wanted(value)
             && (self.is_local(value) || self.options.optimize && self.func.block_of(value).is_some_and(is_as_frequent))
+    }
+
+    /// The load that gives `value` at once, if `value` cuts down a load that has no other use.
+    #[inline]
+    pub fn narrowed_load(&self, value: Value) -> Option<(Value, i32, Access)> {
+        let (whole, ty) = match self.func[value] {
+            Inst::Binary { op: BinaryOp::And, lhs, rhs, .. } => match self.func.as_const(rhs)? {
+                0xff => (lhs, Type::U8),
+                0xffff => (lhs, Type::U16),
+                _ => return None,
+            },
+            Inst::Unary { op: UnaryOp::Sext8, arg } => (arg, Type::I8),
+            Inst::Unary { op: UnaryOp::Sext16, arg } => (arg, Type::I16),
+            Inst::Unary { op: UnaryOp::Trunc, arg } => (arg, Type::I32),
+            _ => return None,
+        };
+        match self.foldable(whole)? {
+            Inst::Load { addr, offset, access }
+                if !access.is_volatile() && access.ty.size() >= ty.size() && !self.is_wanted(whole) =>
+            {
+                Some((addr, offset, Access { ty, ..access }))
+            }
+            _ => None,
+        }
+    }
+
+    /// `value` as an operation with a constant, if it is absorbable. A shift's count is in range.
+    #[inline]
+    pub fn with_constant(&self, value: Value) -> Option<(BinaryOp, Value, i64)> {
+        let Inst::Binary { op, lhs, rhs, .. } = self.func[value] else { return None };
+        let constant = self.func.as_const(rhs).filter(|_| self.is_absorbable(value))?;
+        Some(match op {
+            BinaryOp::Mul if constant > 0 && constant.count_ones() == 1 => {
+                (BinaryOp::Shl, lhs, constant.ilog2().into())
+            }
+            _ if op.is_shift() => (op, lhs, constant & i64::from(self.func.ty(value).bits() - 1)),
+            _ => (op, lhs, constant),
+        })
     }
 
     /// Splits `addr + offset` into a base and a constant, which `fits` must accept to grow.

@@ -51,3 +51,11 @@ pub fn significant_bits(func: &Function, value: Value) -> u32 {
         _ => all,
     }
 }
+
+/// The position and width of the ones in `mask`, if they are one run.
+#[inline]
+pub fn run_of_ones(mask: u64) -> Option<(i64, i64)> {
+    let position = mask.trailing_zeros();
+    let width = mask.checked_shr(position)?.trailing_ones();
+    (width == mask.count_ones()).then_some((position.into(), width.into()))
+}

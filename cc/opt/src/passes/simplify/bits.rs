@@ -1,7 +1,7 @@
 //! What is known of the bits of each integer: which are zero, and how many copy the sign.
 
 use cranelift_entity::EntityRef;
-use rcc_ir::{BinaryOp, Inst, Type, UnaryOp, Value};
+use rcc_ir::{BinaryOp, Block, Inst, Type, UnaryOp, Value};
 
 use super::Simplifier;
 use crate::edit::is_word;
@@ -72,17 +72,38 @@ impl Simplifier<'_> {
         if !is_word(ty) {
             return Bits::default();
         }
+        self.incoming_bits(self.block, index, self.func.blocks[self.block].params[index], 2).unwrap_or_default()
+    }
+
+    /// What the arguments of one parameter have in common, leaving out `root` itself.
+    fn incoming_bits(&self, block: Block, index: usize, root: Value, depth: u32) -> Option<Bits> {
         let arg_bits = |pred: &rcc_ir::analysis::Predecessor| {
             let arg = self.func.resolve(self.func.edges[pred.edge].args[index]);
-            match self.func[arg] {
+            Some(match self.func[arg] {
+                _ if arg == root => return None,
                 Inst::Load { .. } | Inst::Cmp { .. } => self.compute_bits(arg),
                 Inst::Binary { op: BinaryOp::And, rhs, .. } if self.func.as_const(rhs).is_some() => {
-                    Bits::new(ty, self.bits(arg).zeros | self.bits(rhs).zeros, 0)
+                    Bits::new(self.func.ty(arg), self.bits(arg).zeros | self.bits(rhs).zeros, 0)
+                }
+                Inst::Param
+                    if depth > 0
+                        && let Some((home, index)) = self.later_param(arg) =>
+                {
+                    return self.incoming_bits(home, index, root, depth - 1);
                 }
                 _ => self.bits(arg),
-            }
+            })
         };
-        self.cx.flow.cfg.preds(self.block).iter().map(arg_bits).reduce(Bits::meet).unwrap_or_default()
+        self.cx.flow.cfg.preds(block).iter().filter_map(arg_bits).reduce(Bits::meet)
+    }
+
+    /// The block and index of a parameter that is yet to be visited, if it is quick to look into.
+    fn later_param(&self, param: Value) -> Option<(Block, usize)> {
+        let (cfg, home) = (&self.cx.flow.cfg, self.func.block_of(param)?);
+        let is_later =
+            cfg.is_reachable(home) && cfg.rpo_index(home) > cfg.rpo_index(self.block) && cfg.preds(home).len() <= 8;
+        let index = self.func.blocks[home].params.iter().take(16).position(|&other| other == param)?;
+        is_later.then_some((home, index))
     }
 
     pub(super) fn compute_bits(&self, value: Value) -> Bits {

@@ -51,7 +51,10 @@ impl Simplifier<'_> {
                 let wide = self.make_unary(Sext, ty, lhs);
                 self.binary_imm(BinaryOp::Add, wide, addend, true).into()
             }
-            (Sext, _) if self.possible_bits(arg) >> (from.bits() - 1) == 0 => unary(Zext, arg),
+            (Sext | Zext, _) if self.possible_bits(arg) >> (from.bits() - 1) == 0 => {
+                let prefers_sign = self.cx.is_late && self.cx.options.costs.free_sign_extension && ty == Type::I64;
+                unary(Some(if prefers_sign { Sext } else { Zext }).filter(|&cheaper| cheaper != op)?, arg)
+            }
             (UnsignedToFloat, _) if self.is_non_negative(arg) => unary(SignedToFloat, arg),
             (
                 Trunc,
