@@ -28,6 +28,8 @@ pub struct Registers {
     pub preferred: RegSet,
     /// Never given a 16-byte value, as calls preserve only half of them.
     pub half_preserved: RegSet,
+    /// The register that holds the return address, if any. Only a function that has made its frame may write it.
+    pub link: RegSet,
     pub stack_pointer: Reg,
     pub frame_pointer: Reg,
     /// Never allocated. They break cycles of moves, so `Emit::copy` must leave them alone. An ISA

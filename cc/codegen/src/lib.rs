@@ -35,6 +35,8 @@ pub struct Options {
     /// Lays out blocks and allocates registers across the whole function.
     pub optimize: bool,
     pub optimize_size: bool,
+    /// A product may be added without being rounded first.
+    pub contract_floats: bool,
     pub addressing: Addressing,
     pub frame_pointer: bool,
     pub unwind_tables: bool,

@@ -101,7 +101,7 @@ pub fn confirm<I: Isa>(func: &Function, machine: &mut Machine, frame: &Frame) {
     }
     let uses_frame = |step: &Move| {
         [step.to, step.from].into_iter().any(|location| match location {
-            Location::Reg(reg) => I::REGISTERS.callee_saved.contains(reg),
+            Location::Reg(reg) => (I::REGISTERS.callee_saved | I::REGISTERS.link).contains(reg),
             Location::Slot(_) => true,
             Location::Constant(constant) => is_frame_address(machine, Some(constant)),
         })
@@ -109,7 +109,8 @@ pub fn confirm<I: Isa>(func: &Function, machine: &mut Machine, frame: &Frame) {
     let inst_uses_frame = |inst: &MInst| {
         let reads_slot =
             machine.operands_of(inst).iter().any(|operand| operand.role == Role::ReadOrSlot && operand.reg == NO_REG);
-        reads_slot || machine.moves[inst.move_range()].iter().any(uses_frame)
+        let uses_link = machine.operands_of(inst).iter().any(|operand| I::REGISTERS.link.contains(operand.reg));
+        reads_slot || uses_link || machine.moves[inst.move_range()].iter().any(uses_frame)
     };
     let block_uses_frame = |&block: &Block| {
         let mut bare_edges =

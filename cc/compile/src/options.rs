@@ -32,6 +32,8 @@ pub struct Options {
     pub strict_aliasing: bool,
     /// The program may change the rounding mode.
     pub rounding_math: bool,
+    /// A product may be added without being rounded first.
+    pub contract_floats: bool,
     pub visibility: Visibility,
 
     pub opt_level: OptLevel,
@@ -110,6 +112,7 @@ impl Options {
             wrapv: false,
             strict_aliasing: true,
             rounding_math: false,
+            contract_floats: false,
             visibility: Visibility::Default,
             opt_level: OptLevel::O0,
             no_inline: false,

@@ -14,7 +14,7 @@ const TUNING: &str = "aggressive-loop-optimizations align-* allow-store-data-rac
     cse-follow-jumps cx-fortran-rules cx-limited-range dce debug-types-section defer-pop delete-null-pointer-checks devirtualize* \
     diagnostics-* dollars-in-identifiers dse dwarf2-cfi-asm early-inlining eliminate-unused-debug-* excess-precision=* \
     expensive-optimizations extended-identifiers fat-lto-objects finite-loops finite-math-only float-store \
-    forward-propagate fp-contract=* function-cse gcse* graphite* guess-branch-probability hoist-adjacent-loads ident if-conversion* \
+    forward-propagate function-cse gcse* graphite* guess-branch-probability hoist-adjacent-loads ident if-conversion* \
     indirect-inlining inline-* ipa-* ira-* isolate-erroneous-paths-* ivopts jump-tables lifetime-dse* live-range-shrinkage loop-* lra-remat lto* \
     merge-* message-length=* modulo-sched* move-loop-* optimize-strlen partial-inlining pch-preprocess peel-loops \
     peephole* plt predictive-commoning prefetch-loop-arrays printf-return-value random-seed=* reciprocal-math record-gcc-switches ree \

@@ -95,7 +95,9 @@ pub const SECTIONS: &[Section] = sections! { |it, value|
         "-f[no-]builtin", "Know what the library's functions do (default)" => it.compile.no_builtin = !value.on;
         "-fno-builtin-<function>", "" => it.compile.no_builtin = true;
         "-f[no-]math-errno", "Keep errno right for functions such as sqrt (default)" => it.compile.math_errno = value.on;
-        "-f[no-]fast-math", "" => it.compile.math_errno = !value.on;
+        "-f[no-]fast-math", "" => (it.compile.math_errno, it.compile.contract_floats) = (!value.on, value.on);
+        "-ffp-contract=<style>", "With `fast`, fuse a multiplication and an addition where the ISA can (default: off)"
+            => it.compile.contract_floats = value.owned()? == "fast";
         "-f[no-]ms-extensions", "Allow a named struct as an unnamed member" => it.compile.ms_extensions = value.on;
         "-f[no-]asm", "" => it.compile.lang.no_asm = !value.on;
     }

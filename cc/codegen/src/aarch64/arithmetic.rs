@@ -139,6 +139,10 @@ impl Selector<'_> {
         if operation.is_commutative() && self.func.as_const(lhs).is_some() {
             (lhs, rhs) = (rhs, lhs);
         }
+        if let Some((values, kind)) = self.contraction(operation, lhs, rhs) {
+            let sources = values.map(|value| self.input(value));
+            return self.put(shaped([op::FMADD, op::FNMSUB, op::FMSUB][kind as usize], shape), rd, &sources);
+        }
         let op = match operation {
             Add | PtrAdd => return self.add(rd, shape, lhs, rhs, false),
             Sub => return self.add(rd, shape, lhs, rhs, true),

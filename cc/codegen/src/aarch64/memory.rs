@@ -157,7 +157,7 @@ impl Selector<'_> {
             _ => {
                 let (offset, link) = (self.temp(Class::Int), self.temp(Class::Int));
                 let written = [Operand::fixed(Role::Write, 0, offset), Operand::fixed(Role::Write, LR, link)];
-                self.emit_pseudo(about(pseudo::TLS_DESCRIPTOR, 0), &written);
+                self.emit_pseudo(about(pseudo::TLS_DESCRIPTOR, 0), &written).uses_frame = true;
                 offset.into()
             }
         };

@@ -40,6 +40,7 @@ impl Isa for Aarch64 {
         callee_saved: RegSet::ranges(&[(19, FP), (V0 + 8, V0 + 15)]),
         preferred: RegSet::ranges(&[(0, 28), (V0, V0 + 31)]),
         half_preserved: RegSet::ranges(&[(V0 + 8, V0 + 15)]),
+        link: RegSet::only(LR),
         stack_pointer: SP,
         frame_pointer: FP,
         int_scratch: SCRATCH,

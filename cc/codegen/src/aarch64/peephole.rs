@@ -1,9 +1,10 @@
 //! Merges instructions once their registers are known: neighbouring accesses into pairs, and steps
-//! of a pointer into the access beside them. It also drops a comparison that is made again.
+//! of a pointer into the access beside them. It also drops a comparison that is made again, or
+//! whose flags a neighbouring subtraction can set.
 //!
 //! Each rule looks a few instructions along a run that control enters only at the top.
 
-use rcc_asm::aarch64::{SP, Shape, mods, op};
+use rcc_asm::aarch64::{Cond, SP, Shape, ZR, mods, op};
 use rcc_asm::{Inst as Asm, NO_REG, Reference, Reg, Stream};
 
 use super::emit::access_size;
@@ -24,8 +25,10 @@ pub fn run(stream: &mut Stream) {
             }
         }
         for index in 0..run.len() {
-            if matches!(run[index].op, op::ADD_IMM | op::SUB_IMM) {
-                fold_step(run, index);
+            match run[index].op {
+                op::ADD_IMM | op::SUB_IMM => fold_step(run, index),
+                op::CMP | op::CMP_IMM | op::CMP_EXT => fold_comparison(run, index),
+                _ => {}
             }
         }
     });
@@ -178,4 +181,57 @@ fn drop_repeats(run: &mut [Asm], index: usize) {
             return;
         }
     }
+}
+
+/// Has the instruction before a comparison set the flags, if it makes the same subtraction or the compared value.
+fn fold_comparison(run: &mut [Asm], index: usize) {
+    let (before, [compare, after @ ..]) = run.split_at_mut(index) else { return };
+    let is_relevant = |inst: &&mut Asm| {
+        let sources = &compare.regs[1..3];
+        !matches!(effect(inst), Effect::Compute | Effect::Load | Effect::Store)
+            || reads_flags(inst)
+            || sources.iter().any(|&reg| reg != NO_REG && reg != ZR && writes(inst, reg))
+            || matches!(inst.op, op::SUB | op::SUB_IMM | op::SUB_EXT) && inst.regs[1..3] == *sources
+    };
+    let Some(source) = before.iter_mut().rev().take(WINDOW).find(is_relevant) else { return };
+    let (setting, as_comparison) = match source.op {
+        _ if source.regs[0] == SP || source.reference != Reference::None => return,
+        op::SUB => (op::SUBS, op::CMP),
+        op::SUB_IMM => (op::SUBS_IMM, op::CMP_IMM),
+        op::SUB_EXT => (op::SUBS_EXT, op::CMP_EXT),
+        op::ADD => (op::ADDS, op::CMN),
+        op::ADD_IMM => (op::ADDS_IMM, op::CMN_IMM),
+        _ => return,
+    };
+    let operands = |inst: &Asm| (inst.regs[1], inst.regs[2], inst.mods, inst.imm);
+    let is_same = as_comparison == compare.op
+        && operands(source) == operands(compare)
+        && !compare.regs[1..3].contains(&source.regs[0]);
+    if !is_same {
+        let tests_result = (compare.op, compare.imm, compare.regs[1]) == (op::CMP_IMM, 0, source.regs[0])
+            && Shape::of(compare.mods) == Shape::of(source.mods);
+        // Only the sign and zero flags are those of a comparison with zero.
+        let by_sign = |cond: Cond| match cond {
+            Cond::Lt => Some(Cond::Mi),
+            Cond::Ge => Some(Cond::Pl),
+            _ => matches!(cond, Cond::Eq | Cond::Ne).then_some(cond),
+        };
+        let end = after.iter().position(|inst| effect(inst) == Effect::SetFlags).map_or(after.len(), |at| at + 1);
+        let readers = &mut after[..end];
+        if !tests_result
+            || !readers.iter().filter(|inst| reads_flags(inst)).all(|inst| by_sign(Cond::of(inst.mods)).is_some())
+            || !readers.iter().any(reads_flags)
+        {
+            return;
+        }
+        for reader in readers.iter_mut().filter(|inst| reads_flags(inst)) {
+            let cond = Cond::of(reader.mods);
+            reader.mods ^= cond.mods() ^ by_sign(cond).unwrap_or(cond).mods();
+        }
+    }
+    (source.op, *compare) = (setting, Asm::REMOVED);
+}
+
+fn reads_flags(inst: &Asm) -> bool {
+    matches!(inst.op, op::CSEL..=op::CCMN_IMM | op::B_COND | op::FCSEL)
 }

@@ -76,10 +76,10 @@ impl Lp64d {
         if size > 16 {
             return Passing::Reference(self.word());
         }
-        if align >= 16 && variadic {
+        if align >= 16 && size > 0 && variadic {
             self.ints = self.ints.next_multiple_of(2);
         }
-        if align >= 16 && self.ints == ARGUMENT_REGISTERS {
+        if align >= 16 && (size > 0 || !variadic) && self.ints == ARGUMENT_REGISTERS {
             self.stack = self.stack.next_multiple_of(16);
         }
         let word = |offset: u8| Part { offset, size: (size as u8 - offset).min(8), ty: Type::I64, place: self.word() };
@@ -133,7 +133,7 @@ pub fn va_arg(builder: &mut Builder, list: Value, ty: AbiType) -> Value {
     let (size, align) = size_and_align(builder.func, ty);
     let (pointer, by_reference) = (Access::plain(Type::Ptr), size > 16);
     let mut next = builder.load(pointer, list, 0);
-    if align >= 16 && !by_reference {
+    if align >= 16 && size > 0 && !by_reference {
         next = align_up(builder, next, 16);
     }
     let after = builder.offset(next, if by_reference { 8 } else { size.next_multiple_of(8) as i64 });

@@ -55,8 +55,8 @@ impl Emit for Riscv {
     const LOOP_ALIGN: u8 = 0;
 
     fn plan_saves(frame: &mut Frame) {
-        let record =
-            [(frame.has_calls || frame.uses_frame_pointer).then_some(RA), frame.uses_frame_pointer.then_some(FP)];
+        let saves_link = frame.has_calls || frame.uses_frame_pointer || frame.used.contains(RA);
+        let record = [saves_link.then_some(RA), frame.uses_frame_pointer.then_some(FP)];
         let offsets = (1..).map(|index| -(frame.below_incoming as i64) - 8 * index);
         frame.saves.extend(record.into_iter().flatten().chain(frame.written.iter()).zip(offsets));
         frame.saved_size = (frame.below_incoming + 8 * frame.saves.len() as u64).next_multiple_of(16);

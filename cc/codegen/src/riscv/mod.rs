@@ -39,6 +39,7 @@ impl Isa for Riscv {
         // The compressed instructions can name only these.
         preferred: RegSet::ranges(&[(8, 15), (40, 47)]),
         half_preserved: RegSet::EMPTY,
+        link: RegSet::only(RA),
         stack_pointer: SP,
         frame_pointer: FP,
         int_scratch: SCRATCH,

@@ -272,6 +272,11 @@ impl Selector<'_> {
         {
             return;
         }
+        if let Some((values, kind)) = self.contraction(operation, lhs, rhs) {
+            let rows = [(op::FMADD_S, op::FMADD_D), (op::FMSUB_S, op::FMSUB_D), (op::FNMSUB_S, op::FNMSUB_D)];
+            let ((single, double), sources) = (rows[kind as usize], values.map(|value| self.input(value)));
+            return self.op(sized(ty, single, double), rd, &sources);
+        }
         let (word, double) = match operation {
             Add | PtrAdd => (op::ADDW, op::ADD),
             Sub => (op::SUBW, op::SUB),

@@ -54,6 +54,7 @@ impl<I: Isa> Selector<'_, I> {
                 clobbered.insert(reg);
             }
         }
+        self.machine.used |= clobbered & I::REGISTERS.link;
         for reg in (clobbered & (I::REGISTERS.caller_saved | I::REGISTERS.callee_saved)).iter() {
             let class = if RegSet::INT.contains(reg) { Class::Int } else { Class::Float };
             operands.push(Operand::fixed(Role::EarlyWrite, reg, self.temp(class)));

@@ -59,6 +59,13 @@ pub struct Selector<'a, I> {
     isa: PhantomData<I>,
 }
 
+#[derive(Clone, Copy)]
+pub enum Fused {
+    Sum,
+    ProductMinusAddend,
+    AddendMinusProduct,
+}
+
 /// What an address is relative to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Base {
@@ -275,6 +282,21 @@ impl<I: Select> Selector<'_, I> {
             _ if op.is_shift() => (op, lhs, constant & i64::from(self.func.ty(value).bits() - 1)),
             _ => (op, lhs, constant),
         })
+    }
+
+    /// The factors and the addend of a float addition or subtraction that may be one fused operation.
+    #[inline]
+    pub fn contraction(&self, op: BinaryOp, lhs: Value, rhs: Value) -> Option<([Value; 3], Fused)> {
+        if !self.options.contract_floats || !matches!(op, BinaryOp::FAdd | BinaryOp::FSub) {
+            return None;
+        }
+        let fuse = |product: Value, addend: Value, subtraction: Fused| match self.foldable(product)? {
+            Inst::Binary { op: BinaryOp::FMul, lhs, rhs, .. } => {
+                Some(([lhs, rhs, addend], if op == BinaryOp::FAdd { Fused::Sum } else { subtraction }))
+            }
+            _ => None,
+        };
+        fuse(lhs, rhs, Fused::ProductMinusAddend).or_else(|| fuse(rhs, lhs, Fused::AddendMinusProduct))
     }
 
     /// Splits `addr + offset` into a base and a constant, which `fits` must accept to grow.

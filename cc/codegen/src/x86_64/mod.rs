@@ -39,6 +39,7 @@ impl Isa for X86_64 {
         // The others need a REX prefix.
         preferred: RegSet::ranges(&[(RAX, RDI), (XMM0, XMM0 + R8 - 1)]),
         half_preserved: RegSet::EMPTY,
+        link: RegSet::EMPTY,
         stack_pointer: RSP,
         frame_pointer: RBP,
         int_scratch: SCRATCH,
