@@ -44,7 +44,18 @@ static void records(int n) {
   CHECK(list[1].kind == 1 && p->data[2] == 2 && p->more == 5 && list[1].end == -1);
 }
 
+/* The variable is far larger than the frame, which holds only its address. */
+static int large_record(int n) {
+  struct {
+    int values[n], last;
+  } big;
+  for (int i = 0; i < n; i++) big.values[i] = i;
+  big.last = 1;
+  return big.values[n - 1] + big.last;
+}
+
 int main(void) {
+  CHECK(large_record(1000) == 1000);
   arrays(3);
   records(3);
   char *first = 0;

@@ -94,7 +94,7 @@ impl Lower<'_> {
     #[inline]
     pub(super) fn local_place(&mut self, local: LocalId, ty: Type) -> Place {
         let mut address = self.home(local);
-        if self.types.kind(ty) == Kind::Vla {
+        if self.types.kind(self.tree[local].ty) == Kind::Vla {
             address = self.b.load(Access::plain(ir::Type::Ptr), address, 0);
         }
         self.typed_place(address, ty)

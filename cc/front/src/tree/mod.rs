@@ -210,7 +210,8 @@ impl From<Option<ExprId>> for MaybeExpr {
 #[derive(Clone, Copy, Debug)]
 pub struct Local {
     pub name: Option<Name>,
-    /// If this is a VLA, [`StmtKind::AllocateVla`] gives the local its storage.
+    /// If this is a VLA, [`StmtKind::AllocateVla`] gives the local its storage. A record of variable size is a VLA of
+    /// bytes here, while the nodes that name it have the record's type.
     pub ty: Type,
     pub loc: Loc,
     /// Locals of scopes that do not nest may share storage.
