@@ -114,3 +114,10 @@ double __exp_of_pair(struct pair x);
 struct pair __exp_as_pair(double x);
 /* ln x as a pair with a relative error below 2^-66, for a positive, finite x. */
 struct pair __log_as_pair(double x);
+
+/* 64 bits of 1 / (2 pi), of which the first has the weight 2^(127 - position). */
+ALWAYS_INLINE u64 turn_bits_at(size_t position) {
+  extern const u64 __turns_per_radian[];
+  return high(join(__turns_per_radian[position / 64], __turns_per_radian[position / 64 + 1])
+              << position % 64);
+}

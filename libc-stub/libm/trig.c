@@ -140,16 +140,6 @@ static const struct pair sines[128] = {
 static const double STEP[3] = {0x1.921fb54p-5, 0x1.10b461p-35, 0x1.a62633145c06ep-63};
 static const struct pair STEP_PAIR = {0x1.921fb54442d18p-5, 0x1.1a62633145c07p-59};
 
-/* The bits of 1 / (2 pi), after two words of zeros. */
-static const u64 turns_per_radian[] = {
-    0x0000000000000000, 0x0000000000000000, 0x28be60db9391054a, 0x7f09d5f47d4d3770,
-    0x36d8a5664f10e410, 0x7f9458eaf7aef158, 0x6dc91b8e909374b8, 0x01924bba82746487,
-    0x3f877ac72c4a69cf, 0xba208d7d4baed121, 0x3a671c09ad17df90, 0x4e64758e60d4ce7d,
-    0x272117e2ef7e4a0e, 0xc7fe25fff7816603, 0xfbcbc462d6829b47, 0xdb4d9fb3c9f2c26d,
-    0xd3d18fd9a797fa8b, 0x5d49eeb1faf97c5e, 0xcf41ce7de294a4ba, 0x9afed7ec47e35742,
-    0x1580cc11bf1edaea,
-};
-
 struct reduced {
   u64 n;
   struct pair r;
@@ -161,10 +151,7 @@ struct reduced {
 static NOINLINE struct reduced reduce_exactly(double x) {
   u64 significand = (bits_of(x) & FRACTION_MASK) | 1UL << 52,
       skipped = (magnitude_bits(x) >> 52) - 1075 + 128, window[3];
-  for (int i = 0; i < 3; i++)
-    window[i] =
-        high(join(turns_per_radian[skipped / 64 + i], turns_per_radian[skipped / 64 + i + 1])
-             << skipped % 64);
+  for (int i = 0; i < 3; i++) window[i] = turn_bits_at(skipped + 64 * i);
   u128 bottom = (u128)significand * window[2],
        top = significand * join(window[0], window[1]) + high(bottom);
   i128 fraction = top << 7 | (u64)bottom >> 57;

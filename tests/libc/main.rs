@@ -2,8 +2,10 @@
 
 mod differential;
 mod headers;
+mod math;
 
 use rcc_tests::{Cmd, Ending, Isa, Scratch, have, repository, skip};
+use std::env;
 use std::path::PathBuf;
 
 fn source(name: &str) -> PathBuf {
@@ -13,6 +15,13 @@ fn source(name: &str) -> PathBuf {
 /// An rcc command for `isa` and the bundled libc, in `dir`.
 fn rcc(dir: &Scratch, isa: Isa) -> Cmd {
     dir.command("rcc").arg(isa.target_flag())
+}
+
+/// The arguments of a seeded program. `RCC_TEST_SEED` chooses other cases, and `RCC_TEST_SCALE` multiplies their number.
+fn seed_and_count(isa: Isa, cases: usize) -> [String; 2] {
+    let setting = |name| env::var(name).map_or(1, |value| value.parse::<usize>().expect("a number"));
+    let cases = if isa.is_host() { cases } else { cases / 8 };
+    [setting("RCC_TEST_SEED"), setting("RCC_TEST_SCALE") * cases].map(|number| number.to_string())
 }
 
 #[test]

@@ -1,6 +1,9 @@
 /* Copying and filling memory, a word at a time. */
 #include "string/words.h"
 
+#ifdef __x86_64__
+#include "string/x86_64/copy.h"
+#else
 #if FAST_UNALIGNED_ACCESS
 /* Copies up to 32 bytes as overlapping pieces, all loaded before any is stored. */
 ALWAYS_INLINE void copy_short(u8 *to, const u8 *from, size_t size) {
@@ -94,3 +97,4 @@ void *memset(void *memory, int byte, size_t size) {
   while (at != end) *at++ = byte;
   return memory;
 }
+#endif

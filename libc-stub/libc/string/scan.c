@@ -1,6 +1,9 @@
 /* Finding a byte or a difference, a word at a time. */
 #include "string/words.h"
 
+#ifdef __x86_64__
+#include "string/x86_64/scan.h"
+#else
 size_t strlen(const char *text) {
   const word *at = word_at(text);
   u64 marks = zero_bytes(*at | bytes_before(text));
@@ -28,9 +31,15 @@ char *__strchrnul(const char *text, int byte) {
   return (char *)at + first_marked(marks);
 }
 
-char *strchr(const char *text, int byte) {
-  char *found = __strchrnul(text, byte);
-  return *found == (char)byte ? found : NULL;
+void *__memrchr(const void *memory, int byte, size_t size) {
+  const u8 *start = memory, *end = start + size;
+  u64 pattern = repeated(byte);
+  while (end != start) {
+    if ((u64)end % 8 == 0)
+      while (end - start > 8 && !zero_bytes(*word_at(end - 8) ^ pattern)) end -= 8;
+    if (*--end == (u8)byte) return (void *)end;
+  }
+  return NULL;
 }
 
 int memcmp(const void *first, const void *second, size_t size) {
@@ -67,4 +76,10 @@ int strcmp(const char *first, const char *second) {
     while (*(const word *)a == *(const word *)b && !zero_bytes(*(const word *)a)) a += 8, b += 8;
   while (*a == *b && *a) a++, b++;
   return *a - *b;
+}
+#endif
+
+char *strchr(const char *text, int byte) {
+  char *found = __strchrnul(text, byte);
+  return *found == (char)byte ? found : NULL;
 }

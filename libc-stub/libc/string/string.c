@@ -6,17 +6,6 @@ size_t __strnlen(const char *text, size_t limit) {
   return end ? (size_t)(end - text) : limit;
 }
 
-void *__memrchr(const void *memory, int byte, size_t size) {
-  const u8 *start = memory, *end = start + size;
-  u64 pattern = repeated(byte);
-  while (end != start) {
-    if ((u64)end % 8 == 0)
-      while (end - start > 8 && !zero_bytes(*word_at(end - 8) ^ pattern)) end -= 8;
-    if (*--end == (u8)byte) return (void *)end;
-  }
-  return NULL;
-}
-
 int __strncasecmp(const char *first, const char *second, size_t limit) {
   const u8 *a = (const u8 *)first, *b = (const u8 *)second;
   for (; limit; limit--, a++, b++) {

@@ -3,6 +3,9 @@
  * A fast scan looks for the needle's first byte and compares. If that wastes more comparisons than
  * it advances, the search continues with Crochemore and Perrin's two-way algorithm. */
 #include "string/words.h"
+#ifdef __x86_64__
+#include "string/x86_64/vector.h"
+#endif
 
 struct search {
   const u8 *haystack, *needle;
@@ -18,8 +21,8 @@ ALWAYS_INLINE int byte_at(const struct search *search, const u8 *text, size_t i)
 static bool fits(struct search *search, size_t position) {
   size_t end = position + search->needle_size;
   if (end > search->size && search->terminated)
-    search->size +=
-        __strnlen((const char *)search->haystack + search->size, end - search->size + 256);
+    search->size += __strnlen((const char *)search->haystack + search->size,
+                              end - search->size + 256 + min_size(position, 8192));
   return end <= search->size;
 }
 
@@ -78,8 +81,17 @@ static void *find(struct search *search) {
   if (!size) return (void *)haystack;
   while (fits(search, position)) {
     size_t last = search->size - size;
-#if FAST_UNALIGNED_ACCESS
-    // Eight positions at a time, skips those where the first or the last byte differs.
+    // Many positions at a time, skips those where the first or the last byte differs.
+#if defined __x86_64__
+    vector head = broadcast(needle[0]), tail = broadcast(needle[size - 1]);
+    for (u32 marks; position + 16 <= last; position += 16) {
+      marks = equal_bytes(AT_128(haystack + position), head) &
+              equal_bytes(AT_128(haystack + position + size - 1), tail);
+      if (!marks) continue;
+      position += __builtin_ctz(marks);
+      break;
+    }
+#elif FAST_UNALIGNED_ACCESS
     u64 head = repeated(needle[0]), tail = repeated(needle[size - 1]), marks = 0;
     for (; position + 8 <= last && !marks; position += marks ? first_marked(marks) : 8)
       marks = zero_bytes((AT_64(haystack + position) ^ head) |

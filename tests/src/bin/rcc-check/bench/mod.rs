@@ -3,6 +3,7 @@
 mod binutils;
 mod build;
 mod generated_code;
+mod libc;
 mod scaling;
 
 use crate::Result;
@@ -23,6 +24,8 @@ pub enum Benchmark {
     Size(Options),
     /// rcc-as, rcc-ld and rcc-ar
     Binutils(Options),
+    /// The bundled libc against glibc
+    Libc(Options),
     /// Growth of time and memory when an input grows tenfold
     Scaling(Options),
 }
@@ -52,6 +55,7 @@ pub fn run(benchmark: &Benchmark) -> Result<()> {
         Benchmark::Run(options) => generated_code::run(options),
         Benchmark::Size(options) => generated_code::size(options),
         Benchmark::Binutils(options) => binutils::run(options),
+        Benchmark::Libc(options) => libc::run(options),
         Benchmark::Scaling(options) => scaling::run(options),
     }
 }
