@@ -1,4 +1,4 @@
-/* Inverse trigonometric functions, each as the angle of a point.
+/* Inverse trigonometric functions.
  *
  * For 0 <= y <= x, with c the multiple of 1/64 nearest to y / x, atan(y / x) is atan c + atan u,
  * where u = (y - c x) / (x + c y) and |u| <= 2^-7. */
@@ -81,32 +81,29 @@ ALWAYS_INLINE double higher_terms(double u) {
 }
 
 /* The angle of (x, y), or of (-x, y) if `mirrored`. Neither is negative, and both are moderate. */
-ALWAYS_INLINE double angle(struct pair y, struct pair x, bool mirrored) {
-  bool steep = y.hi > x.hi;
-  struct pair near = steep ? x : y, far = steep ? y : x;
-  int j = near.hi / far.hi * 64 + 0.5;
-  double c = j * (1. / 64), near_head = leading_half(near.hi), far_head = leading_half(far.hi);
-  double near_tail = near.hi - near_head + near.lo, far_tail = far.hi - far_head + far.lo;
+ALWAYS_INLINE double angle(double y, double x, bool mirrored) {
+  bool steep = y > x;
+  double near = y < x ? y : x, far = y > x ? y : x;
+  int j = near / far * 64 + 0.5;
+  double c = j * (1. / 64), near_head = leading_half(near), far_head = leading_half(far);
+  double near_tail = near - near_head, far_tail = far - far_head;
   // Short numbers, of like size unless c is 0: the sums of the heads are exact.
   struct pair u = pair_quotient((struct pair){near_head - c * far_head, near_tail - c * far_tail},
                                 (struct pair){far_head + c * near_head, far_tail + c * near_tail});
   struct pair sum = ordered_sum(angles[j].hi, u.hi);
   sum.lo += angles[j].lo + u.lo + higher_terms(rounded(u));
 
-  double quarters = steep ? 1 : mirrored ? 2 : 0, sign = steep == mirrored ? 1 : -1;
+  // Arithmetic, since branches here would be unpredictable.
+  double quarters = steep + 2 * (mirrored & !steep), sign = 1 - 2 * (steep != mirrored);
   struct pair total = ordered_sum(quarters * HALF_PI.hi, sign * sum.hi);
   return total.hi + (total.lo + quarters * HALF_PI.lo + sign * sum.lo);
-}
-
-static double angle_of_pairs(struct pair y, struct pair x, bool mirrored) {
-  return angle(y, x, mirrored);
 }
 
 double atan(double x) {
   u64 size = magnitude_bits(x);
   if (size < POWER_BITS(-27)) return x;
   if (size >= POWER_BITS(60)) return x != x ? x + x : with_sign_of(HALF_PI.hi, x);
-  return with_sign_of(angle(single(magnitude(x)), single(1), false), x);
+  return with_sign_of(angle(magnitude(x), 1, false), x);
 }
 
 double atan2(double y, double x) {
@@ -126,24 +123,52 @@ double atan2(double y, double x) {
     double scale = width > 1 ? 0x1p-600 : width < 1 ? 0x1p600 : 1;
     height *= scale, width *= scale;
   }
-  return with_sign_of(angle_of_pairs(single(height), single(width), mirrored), y);
+  return with_sign_of(angle(height, width, mirrored), y);
 }
 
-/* sqrt(1 - x^2), for x from 0 to 1. */
-static struct pair other_side(double x) {
-  return x == 1 ? single(0) : pair_root(pair_product(ordered_sum(1, -x), ordered_sum(1, x)));
+/* asin(x) / x - 1, for z = x^2 <= 1/4. */
+ALWAYS_INLINE double arcsine_excess(double z) {
+  // That function over z, interpolated at the 14 Chebyshev nodes of the interval.
+  static const double c[] = {
+      0x1.5555555555555p-3,  0x1.3333333333388p-4, 0x1.6db6db6dac1e0p-5, 0x1.f1c71c7a52ba3p-6,
+      0x1.6e8ba123e494cp-6,  0x1.1c4efce23019fp-6, 0x1.c990ad3d8fdcap-7, 0x1.7b027ee1dd585p-7,
+      0x1.3b49de7121487p-7,  0x1.31622469ce5adp-7, 0x1.8f193743418ffp-9, 0x1.406192d124629p-6,
+      -0x1.3b416bb7d9257p-6, 0x1.e529c6fce9bb4p-6,
+  };
+  double z2 = z * z, z4 = z2 * z2;
+#define TWO(i) (c[i] + z * c[i + 1])
+  double upper = TWO(6) + z2 * TWO(8) + z4 * (TWO(10) + z2 * TWO(12));
+  return z * (c[0] + (z * c[1] + z2 * (TWO(2) + z2 * TWO(4) + z4 * upper)));
+}
+
+/* acos x = 2 asin(sqrt((1 - x) / 2)), for x from 1/2 to 1. */
+ALWAYS_INLINE struct pair arccosine_near_one(double x) {
+  if (unlikely(x == 1)) return single(0);
+  struct pair chord = pair_root(single(2 - 2 * x));
+  return (struct pair){chord.hi, chord.lo + rounded(chord) * arcsine_excess(0.5 - 0.5 * x)};
+}
+
+/* quarters pi / 2 - x. */
+ALWAYS_INLINE double complement(double quarters, struct pair x) {
+  struct pair difference = ordered_sum(quarters * HALF_PI.hi, -x.hi);
+  return difference.hi + (difference.lo + quarters * HALF_PI.lo - x.lo);
 }
 
 double asin(double x) {
-  if (magnitude_bits(x) < POWER_BITS(-27)) return x;
-  if (magnitude_bits(x) > POWER_BITS(0)) return outside_domain(x);
-  return with_sign_of(angle_of_pairs(single(magnitude(x)), other_side(magnitude(x)), false), x);
+  u64 size = magnitude_bits(x);
+  if (size <= POWER_BITS(-1)) return size < POWER_BITS(-27) ? x : x + x * arcsine_excess(x * x);
+  if (size > POWER_BITS(0)) return outside_domain(x);
+  return with_sign_of(complement(1, arccosine_near_one(magnitude(x))), x);
 }
 
 double acos(double x) {
-  if (magnitude_bits(x) < POWER_BITS(-60)) return HALF_PI.hi;
-  if (magnitude_bits(x) > POWER_BITS(0)) return outside_domain(x);
-  return angle_of_pairs(other_side(magnitude(x)), single(magnitude(x)), x < 0);
+  u64 size = magnitude_bits(x);
+  if (size <= POWER_BITS(-1))
+    return size < POWER_BITS(-60) ? HALF_PI.hi
+                                  : complement(1, (struct pair){x, x * arcsine_excess(x * x)});
+  if (size > POWER_BITS(0)) return outside_domain(x);
+  struct pair angle = arccosine_near_one(magnitude(x));
+  return x > 0 ? rounded(angle) : complement(2, angle);
 }
 
 float atanf(float x) { return atan(x); }

@@ -1,10 +1,10 @@
 /* What the mathematical functions share: bits, error reporting, and arithmetic on pairs of doubles.
  *
  * Each function computes its result as a pair, to some ten bits more than a double holds, and
- * rounds once. A float function rounds the double result. Polynomials are Taylor series, on
- * intervals that tables make short; each table states the formula of its entries, which were
- * evaluated to 200 bits. The pair arithmetic stays exact if the compiler fuses multiplications and
- * additions. */
+ * rounds once. A float function rounds the double result. Unless they say otherwise, polynomials
+ * are Taylor series, on intervals that tables make short; each table states the formula of its
+ * entries, which were evaluated to 200 bits. The pair arithmetic stays exact if the compiler fuses
+ * multiplications and additions. */
 #pragma once
 #include "internal.h"
 #include <math.h>

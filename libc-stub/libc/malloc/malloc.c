@@ -219,7 +219,9 @@ void *realloc(void *block, size_t size) {
     resized = __resize_huge(block, size);
   if (resized) return resized;
 
-  if (!(resized = allocate(size))) return size <= old ? block : NULL;
+  // A block that has grown by a little is likely to again.
+  bool creeps = size > old && size < old + old / 2 && old >= 1024 && kind <= CLASSES;
+  if (!(resized = allocate(creeps ? old + old * 3 / 4 : size))) return size <= old ? block : NULL;
   memcpy(resized, block, min_size(old, size));
   free(block);
   return resized;

@@ -186,6 +186,10 @@ long double strtold(const char *text, char **end) {
 double atof(const char *text) { return strtod(text, NULL); }
 
 /* Both locales write numbers alike. */
-double strtod_l(const char *text, char **end, UNUSED __locale_t locale) { return strtod(text, end); }
+double strtod_l(const char *text, char **end, UNUSED __locale_t locale) {
+  return strtod(text, end);
+}
 float strtof_l(const char *text, char **end, UNUSED __locale_t locale) { return strtof(text, end); }
-long double strtold_l(const char *text, char **end, UNUSED __locale_t locale) { return strtold(text, end); }
+long double strtold_l(const char *text, char **end, UNUSED __locale_t locale) {
+  return strtold(text, end);
+}

@@ -194,7 +194,7 @@ static enum outcome scan_text(struct item *item, char letter, const char *set, c
     else if (to)
       append(item, item->next);
     // The width counts characters, not their bytes.
-    item->width += !mbsinit(&state);
+    item->width += converts && !mbsinit(&state);
   }
   if (any && to && letter != 'c') append_character(item, 0, target_is_wide, &state);
   ok &= any && !item->out_of_memory;

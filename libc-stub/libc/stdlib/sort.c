@@ -22,6 +22,10 @@ ALWAYS_INLINE int compare(const struct sorter *sorter, const void *a, const void
   return sorter->plain ? sorter->plain(a, b) : sorter->with_context(a, b, sorter->context);
 }
 
+ALWAYS_INLINE int compare_shaped(const struct sorter *sorter, char *a, char *b, enum shape shape) {
+  return shape == POINTERS ? compare(sorter, *(void **)a, *(void **)b) : compare(sorter, a, b);
+}
+
 ALWAYS_INLINE void move(char *to, const char *from, enum shape shape, size_t size) {
   if (shape == WORDS_32)
     *(half_word *)to = *(const half_word *)from;
@@ -35,9 +39,12 @@ ALWAYS_INLINE void move(char *to, const char *from, enum shape shape, size_t siz
 ALWAYS_INLINE void merge(const struct sorter *sorter, char *start, char *middle, char *end,
                          enum shape shape, size_t size) {
   char *left = start, *right = middle, *out = sorter->scratch;
+  // One comparison spares the merge of runs that are already in order.
+  if ((size_t)(end - start) >= 8 * size &&
+      compare_shaped(sorter, middle - size, middle, shape) <= 0)
+    return;
   do {
-    int order = shape == POINTERS ? compare(sorter, *(void **)left, *(void **)right)
-                                  : compare(sorter, left, right);
+    int order = compare_shaped(sorter, left, right, shape);
     // Without a branch, which random input would mispredict half the time.
     size_t takes_right = -(size_t)(order > 0);
     move(out, left + ((right - left) & takes_right), shape, size);

@@ -8,7 +8,7 @@ enum target { NUL, BYTE, BYTE_OR_NUL };
 ALWAYS_INLINE u32 marks_at(const char *at, enum target target, vector pattern) {
   vector bytes = AT_128(at);
   return (target == NUL ? 0 : equal_bytes(bytes, pattern)) |
-         (target == BYTE ? 0 : equal_bytes(bytes, (vector){0}));
+         (target == BYTE ? 0 : equal_bytes(bytes, zeros()));
 }
 
 /* Skips 64-byte blocks up to one that has the target or reaches `end`. `test` leaves in ymm0 a zero
@@ -72,11 +72,11 @@ ALWAYS_INLINE const char *next_vector(const char *text) {
 }
 
 size_t strlen(const char *text) {
-  u32 marks = first_marks(text, NUL, (vector){0});
+  u32 marks = first_marks(text, NUL, zeros());
   if (marks) return __builtin_ctz(marks);
   const char *at = next_vector(text);
   for (const char *far = at + SHORT_SCAN; at != far; at += 16)
-    if ((marks = marks_at(at, NUL, (vector){0}))) return at - text + __builtin_ctz(marks);
+    if ((marks = marks_at(at, NUL, zeros()))) return at - text + __builtin_ctz(marks);
   return far_length(text, at);
 }
 
@@ -177,7 +177,7 @@ int memcmp(const void *first, const void *second, size_t size) {
 }
 
 ALWAYS_INLINE u32 stopping_bytes(const u8 *a, const u8 *b) {
-  return different_bytes(a, b) | equal_bytes(AT_128(a), (vector){0});
+  return different_bytes(a, b) | equal_bytes(AT_128(a), zeros());
 }
 
 /* Goes up to the nearer end of a page at a time. */
