@@ -95,6 +95,11 @@ impl Token {
         Name(self.data)
     }
 
+    /// Whether this is the end that a fatal error has brought about.
+    pub fn is_early_end(self) -> bool {
+        self.kind == Tk::Eof && self.has(flag::MADE)
+    }
+
     /// The value of a `Tk::Decimal`.
     #[inline]
     pub fn decimal(self) -> u32 {

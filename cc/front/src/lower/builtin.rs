@@ -36,7 +36,7 @@ impl Lower<'_> {
                 return self.no_value();
             }
             Builtin::VaArgPack | Builtin::VaArgPackLen => {
-                return self.b.constant(ir::Type::I32, self.inlined.as_ref().map_or(0, |call| call.rest.len() as i64));
+                return self.b.constant(ir::Type::I32, self.inlined.as_ref().map_or(0, |rest| rest.len() as i64));
             }
             Builtin::Expect => return self.value(args[0]),
             Builtin::Unreachable | Builtin::Trap => {

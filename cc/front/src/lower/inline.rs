@@ -3,20 +3,14 @@
 //!
 //! The callee's tree is lowered in place, with tables of its own. Its code takes the call's location.
 
-use rcc_ir::{self as ir, Block, Inst, Value};
+use rcc_ir::{self as ir, Inst, Value};
 
 use super::{Lower, Tables};
 use crate::tree::{Builtin, ExprId, ExprKind, Function, SymbolFlags, SymbolId};
 use crate::types::{Type, TypeFlags};
 
-/// The call whose callee is being lowered.
-pub(super) struct InlinedCall {
-    /// Where `return` goes, and the object that it stores the result in.
-    pub end: Block,
-    pub result: Option<Value>,
-    /// The variable arguments.
-    pub rest: Vec<(Value, Type)>,
-}
+/// A function that has grown to this many values takes in no more: nested calls can grow exponentially.
+const MAX_VALUES: usize = 2_000_000;
 
 impl<'a> Lower<'a> {
     /// The body to put in place of a call of `symbol`, if there is one.
@@ -27,7 +21,8 @@ impl<'a> Lower<'a> {
         // Otherwise the optimiser inlines it, or a debugger should be able to step into it.
         let must = has_no_code_of_its_own || !(self.options.optimize || self.options.debug);
         let has_label_symbols = body.labels.iter().any(|label| label.symbol.is_some());
-        (must && !has_label_symbols && !body.uses(Builtin::VaStart)).then_some(body)
+        let has_room = self.b.func.value_count() < MAX_VALUES;
+        (must && has_room && !has_label_symbols && !body.uses(Builtin::VaStart)).then_some(body)
     }
 
     /// Whether the arguments are what the parameters expect, which they need not be without a prototype.
@@ -43,7 +38,6 @@ impl<'a> Lower<'a> {
         let copy =
             |&(value, ty): &(Value, Type)| (if self.scalar(ty).is_none() { self.spill(value, ty) } else { value }, ty);
         let rest = rest.iter().map(copy).collect();
-        let (end, result) = (self.block(), (self.scalar(ty) != Some(ir::Type::Void)).then(|| self.temporary(ty)));
         let saved_stack = body.uses(Builtin::Alloca).then(|| self.b.push(Inst::StackSave, ir::Type::Ptr));
 
         let mut tables = Tables::default();
@@ -52,27 +46,27 @@ impl<'a> Lower<'a> {
             std::mem::replace(&mut self.tree, body),
             std::mem::replace(self.tables, tables),
             self.guard.take(),
-            self.inlined.replace(InlinedCall { end, result, rest }),
+            self.inlined.replace(rest),
         );
         for (&param, &(value, _)) in body.params.iter().zip(named) {
             let place = self.local_place(param, body[param].ty);
             self.write_plainly(&place, value);
         }
         self.stmt(body.body);
-        self.b.start_block(end);
+        let result = self.finish_returns();
         (self.tree, *self.tables, self.guard, self.inlined) = caller;
 
         saved_stack.map(|saved| self.b.push(Inst::StackRestore(saved), ir::Type::Void));
-        match result {
-            Some(result) => self.read(&super::place::Place::raw(result, ty)),
-            None => self.no_value(),
-        }
+        // A body that never returns a value still owes its caller one.
+        result.unwrap_or_else(|| {
+            if self.scalar(ty).is_none() { self.temporary(ty) } else { self.b.undef(self.value_type(ty)) }
+        })
     }
 
     /// The arguments that `arg` stands for, if it is `__builtin_va_arg_pack()`.
     #[inline]
     pub(super) fn forwarded(&self, arg: ExprId) -> Option<&[(Value, Type)]> {
         let is_pack = matches!(self.tree[arg].kind, ExprKind::Builtin(Builtin::VaArgPack, _));
-        self.inlined.as_ref().filter(|_| is_pack).map(|call| &call.rest[..])
+        self.inlined.as_deref().filter(|_| is_pack)
     }
 }

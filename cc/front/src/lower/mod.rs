@@ -58,6 +58,10 @@ struct Tables {
     label_blocks: Vec<Option<Block>>,
     layouts: HashMap<Type, ir::LayoutId>,
     cases: Vec<(i64, i64, Block)>,
+    /// By guard, after an entry for none; empty until a `return` needs one.
+    return_paths: Vec<Option<Block>>,
+    /// Where such a `return` leaves its value.
+    result: Option<Value>,
 }
 
 impl Tables {
@@ -67,6 +71,8 @@ impl Tables {
         self.label_blocks.clear();
         self.label_blocks.resize(function.labels.len(), None);
         self.layouts.clear();
+        self.return_paths.clear();
+        self.result = None;
     }
 }
 
@@ -127,7 +133,8 @@ struct Lower<'a> {
     dispatch: Option<Block>,
     /// The values of `OldValue` and `Operand`.
     modifying: Option<(Value, Option<Value>)>,
-    inlined: Option<inline::InlinedCall>,
+    /// While the body of a callee is being lowered in place, the variable arguments of its call.
+    inlined: Option<Vec<(Value, Type)>>,
 }
 
 /// A by-value parameter up to this size moves to a slot, where the optimiser can split it.
@@ -154,7 +161,8 @@ impl Lower<'_> {
         }
         self.stmt(tree.body);
         self.at(tree.end);
-        self.b.terminate(if is_naked { ir::Inst::Unreachable } else { ir::Inst::Return(None) });
+        let result = self.finish_returns();
+        self.b.terminate(if is_naked { ir::Inst::Unreachable } else { ir::Inst::Return(result) });
         self.finish_computed_gotos();
     }
 

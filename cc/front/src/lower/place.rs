@@ -235,13 +235,7 @@ impl Lower<'_> {
     fn initialize(&mut self, local: LocalId, ty: Type, zero_first: bool, items: List<InitItem>) -> Place {
         let (whole, align) = (self.local_place(local, ty), self.tree[local].align);
         if zero_first {
-            let size = match self.types.kind(ty) {
-                Kind::Vla if let Some(size) = self.types.vla_size(ty) => {
-                    let size = self.local_place(size, Type::SIZE);
-                    self.read(&size)
-                }
-                _ => self.b.constant(ir::Type::I64, self.types.size(self.tree[local].ty) as i64),
-            };
+            let size = self.b.constant(ir::Type::I64, self.types.size(self.tree[local].ty) as i64);
             let (byte, align_log2) = (self.b.constant(ir::Type::I32, 0), align.trailing_zeros() as u8);
             self.b.push(
                 Inst::MemSet { dst: whole.base, byte, size, align_log2, volatile: ty.is_volatile() },

@@ -2,10 +2,9 @@
 
 use rcc_ir::{self as ir, Access, BinaryOp, Block, Cond, Inst, Probability, Value};
 
-use super::inline::InlinedCall;
 use super::place::Place;
 use super::{Lower, symbol};
-use crate::tree::{ExprId, GuardAction, GuardId, LabelId, LocalId, MaybeExpr, StmtId, StmtKind, Switch};
+use crate::tree::{ExprId, Guard, GuardAction, GuardId, LabelId, LocalId, MaybeExpr, StmtId, StmtKind, Switch};
 
 /// Where `break` or `continue` goes. The block is made when something first goes there.
 #[derive(Clone, Copy, Default)]
@@ -91,14 +90,16 @@ impl Lower<'_> {
         if self.guard == outer {
             return;
         }
-        for guard in self.tree.guards_left(self.guard, outer) {
-            match guard.action {
-                GuardAction::Cleanup(call) => self.effect(call),
-                GuardAction::RestoreStack(local) => {
-                    let home = self.home(local);
-                    let saved = self.b.load(POINTER, home, 0);
-                    self.b.push(Inst::StackRestore(saved), ir::Type::Void);
-                }
+        self.tree.guards_left(self.guard, outer).for_each(|guard| self.run_guard(guard));
+    }
+
+    fn run_guard(&mut self, guard: &Guard) {
+        match guard.action {
+            GuardAction::Cleanup(call) => self.effect(call),
+            GuardAction::RestoreStack(local) => {
+                let home = self.home(local);
+                let saved = self.b.load(POINTER, home, 0);
+                self.b.push(Inst::StackRestore(saved), ir::Type::Void);
             }
         }
     }
@@ -230,19 +231,48 @@ impl Lower<'_> {
     }
 
     fn return_stmt(&mut self, expr: MaybeExpr) {
-        let (loc, ty) = (self.b.loc, self.types.base(self.tree.ty));
-        let mut value = expr.get().map(|expr| self.value(expr));
-        if self.guard.is_some() {
-            // The value may be the bytes of a variable that a guard changes or frees.
-            value = value.map(|value| if self.scalar(ty).is_none() { self.spill(value, ty) } else { value });
-            self.leave_guards(None);
-        }
+        let (loc, ty) = (self.b.loc, self.types.base(self.tree.ty).unqualified());
+        let value = expr.get().map(|expr| self.value(expr));
         self.b.loc = loc;
-        let Some(&InlinedCall { end, result, .. }) = self.inlined.as_ref() else { return self.b.ret(value) };
-        if let Some((result, value)) = result.zip(value) {
-            self.write_plainly(&Place::raw(result, ty.unqualified()), value);
+        if self.guard.is_none() && self.inlined.is_none() {
+            return self.b.ret(value);
         }
+        // The result waits in a temporary while the guards run.
+        if let Some(value) = value {
+            let result = self.tables.result.unwrap_or_else(|| self.temporary(ty));
+            self.tables.result = Some(result);
+            self.write_plainly(&Place::raw(result, ty), value);
+        }
+        let path = self.return_path(self.guard);
+        self.b.jump(path, &[]);
+    }
+
+    /// The block that runs `guard` and those around it, and then returns.
+    fn return_path(&mut self, guard: Option<GuardId>) -> Block {
+        let paths = &mut self.tables.return_paths;
+        paths.resize(self.tree.guards.len() + 1, None);
+        *paths[guard.map_or(0, |guard| guard.index() + 1)].get_or_insert_with(|| self.b.func.add_block())
+    }
+
+    /// Adds the blocks that returns share, so that each guard is lowered once for all of them.
+    /// Leaves the cursor where they end, and gives the result there. The end of the body falls in too.
+    pub(super) fn finish_returns(&mut self) -> Option<Value> {
+        if self.tables.return_paths.is_empty() {
+            return None;
+        }
+        let end = self.return_path(None);
         self.b.jump(end, &[]);
+        for (index, guard) in self.tree.guards.iter().enumerate().rev() {
+            if let Some(block) = self.tables.return_paths[index + 1] {
+                self.b.start_block(block);
+                self.run_guard(guard);
+                let next = self.return_path(guard.parent);
+                self.b.jump(next, &[]);
+            }
+        }
+        self.b.start_block(end);
+        let ty = self.types.base(self.tree.ty).unqualified();
+        self.tables.result.map(|result| self.read(&Place::raw(result, ty)))
     }
 
     fn allocate_vla(&mut self, local: LocalId, size: ExprId) {

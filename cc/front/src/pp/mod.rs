@@ -88,7 +88,7 @@ impl TokenSource for Preprocessor<'_> {
             }
             match token.kind {
                 Tk::Stray | Tk::Hash | Tk::HashHash => self.reject_stray(token.pack()),
-                Tk::Eof => return tokens.push(token),
+                Tk::Eof => return tokens.push(Token { flags: u16::from(self.stopped) * flag::MADE, ..token }),
                 _ => tokens.push(token),
             }
         }

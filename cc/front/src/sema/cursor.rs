@@ -289,7 +289,7 @@ impl<'a> Parser<'a> {
 
     #[cold]
     pub(super) fn report(&self, message: &'static Message, span: impl Into<Span>) -> Report<'a> {
-        self.cx.report(message, span).unless(self.halted.is_some())
+        self.cx.report(message, span).unless(self.halted.is_some() || self.tok.is_early_end())
     }
 
     #[inline]

@@ -20,8 +20,11 @@ messages! {
     Error BAD_ARGUMENT = "the argument of '{}' must be {}";
     Error BAD_ALIGNMENT = "the alignment must be a power of two no greater than 2^28, not {}";
     Error BAD_MODE = "the mode '{}' is unknown, or does not suit {}";
-    Error BAD_VECTOR = "a vector of {} bytes cannot be made of {}: it needs a power-of-two number of integer or floating lanes";
+    Error BAD_VECTOR = "a vector of {} bytes cannot be made of {}: it needs 2^N integer or floating lanes, in at most 64 KiB";
 }
+
+/// Operations on a large vector are unrolled, lane by lane.
+const MAX_VECTOR_SIZE: u64 = 1 << 16;
 
 bitflags! {
     #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -553,7 +556,7 @@ impl Parser<'_> {
             }
             kind if kind.is_real()
                 && !matches!(kind, Kind::Bool | Kind::BitInt)
-                && size >= lane_size
+                && (lane_size..=MAX_VECTOR_SIZE).contains(&size)
                 && size.is_power_of_two() =>
             {
                 self.types.vector_of(ty, size / lane_size)
