@@ -123,3 +123,16 @@ fn overflows(op: OverflowOp, ty: Type, lhs: i64, rhs: i64) -> bool {
     };
     exact.is_none_or(|exact| widen(ty.wrap(exact as i64)) != exact)
 }
+
+/// The bits of a 16-byte result, for the operations that constant vectors are put together with.
+pub fn evaluate_wide(func: &Function, inst: Inst, ty: Type) -> Option<u128> {
+    let wide = |value: Value| if let Inst::WideConst(id) = func[value] { Some(func.wide_consts[id]) } else { None };
+    match (inst, ty) {
+        (Inst::Unary { op: UnaryOp::Bitcast, arg }, Type::V128) => wide(arg),
+        (Inst::Binary { op: BinaryOp::Or, lhs, rhs, .. }, Type::I128) => Some(wide(lhs)? | wide(rhs)?),
+        (Inst::Binary { op: BinaryOp::Shl, lhs, rhs, .. }, Type::I128) => {
+            wide(lhs)?.checked_shl(func.as_const(rhs)?.try_into().ok()?)
+        }
+        _ => None,
+    }
+}

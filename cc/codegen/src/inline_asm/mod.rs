@@ -48,7 +48,11 @@ pub fn match_register_files<I: Isa>(builder: &mut Builder, inst: Value, id: AsmI
         if matches!(binding, AsmBinding::Memory(_)) {
             continue;
         }
-        let mut allowed = constraints::allowed::<I>(asm, &asm.operands[index], None)?;
+        let constant = if let AsmBinding::Input(value) = binding { builder.func.as_const(value) } else { None };
+        let mut allowed = constraints::allowed::<I>(asm, &asm.operands[index], constant)?;
+        if constant.is_some() && allowed.immediate {
+            continue;
+        }
         if let Some(output) = allowed.matches.and_then(|output| asm.operands.get(output)) {
             allowed = constraints::allowed::<I>(asm, output, None)?;
         }

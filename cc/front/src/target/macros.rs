@@ -1,6 +1,6 @@
 //! The predefined macros that describe the compiler and the target, with GCC 12's names and values.
 //!
-//! `__SSE2__` and `__ARM_NEON` are left out: programs take them as a promise of the intrinsics headers.
+//! `__ARM_NEON` is left out: programs take it as a promise of the intrinsics header.
 
 use super::{Arch, FloatFormat, Os, TargetInfo};
 use crate::lang::{Lang, Standard};
@@ -216,6 +216,7 @@ impl Macros {
         match target.arch {
             Arch::X86_64 => {
                 self.flags(&["__x86_64", "__x86_64__", "__amd64", "__amd64__", "__code_model_small__"]);
+                self.flags(&["__MMX__", "__SSE__", "__SSE2__", "__SSE_MATH__", "__SSE2_MATH__"]);
                 if target.has_float128 {
                     self.0.push_str("#define __SIZEOF_FLOAT80__ 16\n#define __SIZEOF_FLOAT128__ 16\n");
                 }

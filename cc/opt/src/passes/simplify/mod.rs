@@ -137,6 +137,10 @@ impl Simplifier<'_> {
         {
             return Some(self.constant(ty, bits).into());
         }
+        if let Some(bits) = (ty.size() == 16).then(|| fold::evaluate_wide(self.func, inst, ty)).flatten() {
+            let wide = self.func.wide_consts.push(bits);
+            return Some(self.floating(Inst::WideConst(wide), ty).into());
+        }
         match inst {
             Inst::Binary { op, lhs, rhs, no_wrap } => self.binary_rules(op, lhs, rhs, no_wrap, ty),
             Inst::Unary { op, arg } => self.unary_rules(op, arg, ty),

@@ -1,0 +1,2 @@
+/* Another name for <immintrin.h>. */
+#include <immintrin.h>
