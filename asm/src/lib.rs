@@ -30,5 +30,5 @@ pub use print::Printer;
 pub use stream::{Cfi, Loc, Stream};
 pub use tails::Jumps;
 pub use target::{Arch, System, Target, UnknownTarget};
-pub use unit::{Address, Binding, Data, Definition, Keep, Placement, SymbolInfo, SymbolKind, Visibility};
+pub use unit::{Address, Binding, Data, DebugData, Definition, Keep, Placement, SymbolInfo, SymbolKind, Visibility};
 pub use unit::{Encoder, Fragments, Output, Unit, UnitOptions};

@@ -18,16 +18,27 @@ pub struct Stream {
     pub(crate) literals: Vec<Literal>,
     pub(crate) table_entries: Vec<Label>,
     pub(crate) asm_text: Printer,
+    /// The latest mark, and the index of the latest `Event::Loc`, each with the `extent` when it was made.
+    last_mark: Option<(Label, usize)>,
+    last_loc: Option<(usize, usize)>,
 }
 
 #[derive(Clone)]
 pub(crate) enum Event {
     Bind(Label),
+    /// Binds a label that control never goes to.
+    Mark(Label),
     Define(SymbolId),
-    Align { log2: u8, max_skip: u32 },
+    Align {
+        log2: u8,
+        max_skip: u32,
+    },
     Cfi(Cfi),
     Loc(Loc),
-    InlineAsm { tag: u32, text: Range<u32> },
+    InlineAsm {
+        tag: u32,
+        text: Range<u32>,
+    },
 }
 
 /// Read-only data that belongs to a function.
@@ -51,6 +62,7 @@ impl Stream {
         self.asm_text.text.clear();
         self.asm_text.holes.clear();
         self.asm_text.function = symbol.0;
+        (self.last_mark, self.last_loc) = (None, None);
     }
 
     #[inline]
@@ -97,10 +109,40 @@ impl Stream {
         self.event(Event::Cfi(cfi));
     }
 
-    /// Gives the source position of the instructions that follow.
+    /// Leaves the function out of `.eh_frame` after all.
+    pub fn drop_frame_events(&mut self) {
+        self.has_frame = false;
+        self.events.retain(|(_, event)| !matches!(event, Event::Cfi(_)));
+    }
+
+    /// Gives the source position of the instructions that follow. It replaces one that no instruction has followed.
     #[inline]
     pub fn loc(&mut self, loc: Loc) {
+        if let Some((index, _)) = self.last_loc.filter(|last| last.1 == self.extent() && last.1 > 0)
+            && let Event::Loc(last) = &mut self.events[index].1
+        {
+            *last = Loc { prologue_end: loc.prologue_end || last.prologue_end, ..loc };
+            return;
+        }
+        self.last_loc = Some((self.events.len(), self.extent()));
         self.event(Event::Loc(loc));
+    }
+
+    /// A label for the end of the code so far, for debug information. It has no effect on the code.
+    pub fn mark(&mut self) -> Label {
+        if let Some((label, _)) = self.last_mark.filter(|last| last.1 == self.extent()) {
+            return label;
+        }
+        let label = self.new_label();
+        self.last_mark = Some((label, self.extent()));
+        self.event(Event::Mark(label));
+        label
+    }
+
+    /// Grows with each piece of code.
+    #[inline]
+    fn extent(&self) -> usize {
+        self.insts.len() + self.asm_text.text.len()
     }
 
     /// Adds the assembly text that `write` prints. An error in it comes back with `tag`.
@@ -151,7 +193,7 @@ impl Stream {
         self.table_entries.iter().for_each(|label| is_target[label.0 as usize] = true);
         let ends = self.events.iter().filter(|(_, event)| match event {
             Event::Bind(label) => is_target[label.0 as usize],
-            event => !matches!(event, Event::Loc(_)),
+            event => !matches!(event, Event::Loc(_) | Event::Mark(_)),
         });
         let mut start = 0;
         for end in ends.map(|&(at, _)| at as usize).chain([self.insts.len()]) {

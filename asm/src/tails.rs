@@ -30,12 +30,13 @@ struct Merger<'a> {
 }
 
 impl Stream {
-    pub fn merge_tails(&mut self, jumps: &Jumps) {
+    /// Whether any code has come to be shared.
+    pub fn merge_tails(&mut self, jumps: &Jumps) -> bool {
         // Inline asm may hold jumps of its own.
         if !self.asm_text.text.is_empty() {
-            return;
+            return false;
         }
-        for _ in 0..ROUNDS {
+        for round in 0..ROUNDS {
             let merged = Merger::new(self, jumps).merge();
             self.events.sort_by_key(|event| event.0);
             self.rewrite_runs(|_| {});
@@ -43,9 +44,10 @@ impl Stream {
             Merger::new(self, jumps).drop_jumps();
             self.rewrite_runs(|_| {});
             if !merged {
-                break;
+                return round > 0;
             }
         }
+        true
     }
 }
 
@@ -57,7 +59,7 @@ impl<'a> Merger<'a> {
         for (at, event) in &stream.events {
             match event {
                 Event::Bind(label) => places[label.0 as usize] = *at as usize,
-                Event::Loc(_) => {}
+                Event::Loc(_) | Event::Mark(_) => {}
                 Event::Define(_) => is_entered[*at as usize] = true,
                 _ => is_fenced[*at as usize] = true,
             }

@@ -6,6 +6,7 @@ mod modes;
 mod optimiser;
 mod options;
 mod safety;
+mod stack_protector;
 mod threads;
 
 use rcc_tests::Scratch;

@@ -1,7 +1,7 @@
 //! Flags are implemented, accepted or refused, and queries are answered.
 
 use crate::{HELLO, folder, status_of};
-use rcc_tests::{Cmd, Ending};
+use rcc_tests::Cmd;
 
 #[test]
 fn flags_that_only_tune_are_accepted() {
@@ -50,18 +50,6 @@ fn flags_change_meaning() {
     let dir = folder(&[("a.c", "int shared; int main(void) { return shared; }"), ("b.c", "int shared = 4;")]);
     dir.command("rcc a.c b.c").fails_with("shared");
     assert_eq!(status_of(&dir, "-fcommon a.c b.c"), 4);
-}
-
-#[test]
-fn the_stack_protector_stops_an_overflow() {
-    let source = "void fill(char *to, int n) { while (n--) ((volatile char *)to)[n] = 1; }
-                  void (*volatile call)(char *, int) = fill;
-                  int main(int n, char **v) { char buffer[16]; call(buffer, n > 1 ? 40 : 16); }";
-    let dir = folder(&[("a.c", source)]);
-    for flags in ["-fstack-protector", "-fstack-protector-strong -O2", "-fstack-protector-all -O1"] {
-        assert_eq!(status_of(&dir, &format!("a.c {flags}")), 0);
-        assert_eq!(Cmd::new(dir.path("program")).arg("overflow").run().ending, Ending::Signal(6), "{flags}");
-    }
 }
 
 #[test]

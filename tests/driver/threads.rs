@@ -27,7 +27,7 @@ fn large_program() -> Scratch {
 fn one_thread_and_eight_agree() {
     let dir = large_program();
     let mut cases: Vec<String> = Isa::ALL.map(|isa| format!("{} main.c", isa.target_flag())).into();
-    cases.extend(["-O2 main.c", "-g -c", "-S", "-Wall -c"].map(str::to_owned));
+    cases.extend(["-O2 main.c", "-g -c", "-g -O2 -c", "-S", "-Wall -c"].map(str::to_owned));
     for case in cases {
         let build = |threads: usize| {
             let messages = dir.command(&format!("rcc --threads={threads} large.c {case} -o out")).succeeds().stderr;

@@ -106,14 +106,16 @@ pub(crate) enum Piece {
     Bytes { start: usize, end: usize },
     Zeros(u64),
     Address { size: u8, plus: Address, minus: Option<Address>, addend: i64 },
-    Uleb { plus: Address, minus: Address },
+    Uleb { plus: Address, minus: Address, addend: i64 },
+    TlsOffset(SymbolId),
 }
 
 impl Piece {
     pub(crate) fn addresses(&self) -> impl Iterator<Item = Address> {
         let (plus, minus) = match *self {
             Piece::Address { plus, minus, .. } => (Some(plus), minus),
-            Piece::Uleb { plus, minus } => (Some(plus), Some(minus)),
+            Piece::Uleb { plus, minus, .. } => (Some(plus), Some(minus)),
+            Piece::TlsOffset(symbol) => (Some(Address::Symbol(symbol)), None),
             Piece::Bytes { .. } | Piece::Zeros(_) => (None, None),
         };
         plus.into_iter().chain(minus)
@@ -126,6 +128,7 @@ impl Piece {
             Piece::Zeros(count) => count,
             Piece::Address { size, .. } => size.into(),
             Piece::Uleb { .. } => 1,
+            Piece::TlsOffset(_) => 8,
         }
     }
 }
@@ -166,8 +169,42 @@ impl Data {
         self.pieces.push(Piece::Address { size, plus, minus: Some(minus), addend });
     }
 
-    /// Appends `plus - minus` as a ULEB128 number.
-    pub fn uleb_difference(&mut self, plus: Address, minus: Address) {
-        self.pieces.push(Piece::Uleb { plus, minus });
+    /// Appends `plus - minus + addend` as a ULEB128 number.
+    pub fn uleb_difference(&mut self, plus: Address, minus: Address, addend: i64) {
+        self.pieces.push(Piece::Uleb { plus, minus, addend });
+    }
+
+    /// Appends 8 bytes that hold a variable's offset in its module's thread-local storage. Only x86-64 has this.
+    pub fn tls_offset(&mut self, symbol: SymbolId) {
+        self.pieces.push(Piece::TlsOffset(symbol));
+    }
+}
+
+/// The contents of debug sections. They keep nothing alive, so they may refer only to what is kept anyway.
+pub struct DebugData {
+    /// The id of the first label, which follows the unit's symbols.
+    pub(crate) first_label: u32,
+    /// The section of each label.
+    pub(crate) sections: Vec<&'static str>,
+    pub(crate) batches: Vec<Data>,
+}
+
+impl DebugData {
+    /// A private symbol, for `Data::begin` to start an object in `section` with.
+    pub fn new_label(&mut self, section: &'static str) -> SymbolId {
+        self.sections.push(section);
+        SymbolId(self.first_label + self.sections.len() as u32 - 1)
+    }
+
+    /// A label for what the assembler itself puts in `section`.
+    pub fn section_label(&mut self, section: &'static str) -> SymbolId {
+        let (label, mut data) = (self.new_label(section), Data::default());
+        data.begin(label);
+        self.add(data);
+        label
+    }
+
+    pub fn add(&mut self, batch: Data) {
+        self.batches.push(batch);
     }
 }

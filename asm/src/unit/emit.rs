@@ -3,7 +3,7 @@
 use super::data::Piece;
 use super::encoder::Function;
 use super::liveness::Liveness;
-use super::{Address, Binding, Definition, Fragments, Item, Placement, SymbolInfo, SymbolKind, Unit};
+use super::{Address, Binding, DebugData, Definition, Fragments, Item, Placement, SymbolInfo, SymbolKind, Unit};
 use crate::assembly::{MAX_ALIGN_LOG2, SectionSpec};
 use crate::stream::Literal;
 use crate::{Result, SymbolId};
@@ -27,7 +27,13 @@ pub(super) trait Sink {
     fn weak_reference(&mut self, symbol: SymbolId, target: SymbolId, target_is_used: bool) -> Result<()>;
 }
 
-pub(super) fn emit(unit: &Unit, symbols: &[SymbolInfo], live: &Liveness, sink: &mut impl Sink) -> Result<()> {
+pub(super) fn emit(
+    unit: &Unit,
+    symbols: &[SymbolInfo],
+    live: &Liveness,
+    debug: &DebugData,
+    sink: &mut impl Sink,
+) -> Result<()> {
     let mut walk = Walk { unit, symbols, sink, current: None };
     for item in &unit.code {
         match item {
@@ -46,8 +52,13 @@ pub(super) fn emit(unit: &Unit, symbols: &[SymbolInfo], live: &Liveness, sink: &
         let mut kept = data.objects().filter(|&(symbol, pieces)| live.keeps_data(symbol, pieces));
         kept.try_for_each(|(symbol, pieces)| walk.object(symbol, pieces, &data.bytes))?;
     }
-    for (info, symbol) in symbols.iter().zip((0..).map(SymbolId)).filter(|&(_, symbol)| live.is_live(symbol)) {
+    for (info, symbol) in
+        symbols.iter().zip((0..debug.first_label).map(SymbolId)).filter(|&(_, symbol)| live.is_live(symbol))
+    {
         walk.bodiless(symbol, info, live)?;
+    }
+    for data in &debug.batches {
+        data.objects().try_for_each(|(symbol, pieces)| walk.object(symbol, pieces, &data.bytes))?;
     }
     walk.enter(Choice::plain(".note.GNU-stack"));
     Ok(())

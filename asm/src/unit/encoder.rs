@@ -135,7 +135,7 @@ impl Encoder {
                 done = *next as usize;
             }
             match *event {
-                Event::Bind(label) => self.labels[label.0 as usize] = Some(self.code.position()),
+                Event::Bind(label) | Event::Mark(label) => self.labels[label.0 as usize] = Some(self.code.position()),
                 Event::Align { log2, max_skip } => self.code.align_with_nops(log2, max_skip, &*self.isa),
                 Event::Loc(_) => waiting_loc = Some(index as u32),
                 _ => self.marks.push((self.code.position(), index as u32)),

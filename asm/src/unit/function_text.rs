@@ -16,7 +16,7 @@ pub(super) fn print(stream: &Stream, isa: &dyn Isa, batch: &mut Fragments) {
         instructions(&stream.insts[done..*next as usize], isa, out);
         done = *next as usize;
         match *event {
-            Event::Bind(label) => _ = out.reference(Reference::Label(label)).str(":\n"),
+            Event::Bind(label) | Event::Mark(label) => _ = out.reference(Reference::Label(label)).str(":\n"),
             Event::Define(symbol) => {
                 out.reference(Reference::Symbol(symbol)).str(":\n");
                 batch.inner_symbols.push((0, symbol));

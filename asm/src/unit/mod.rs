@@ -14,11 +14,12 @@ mod object_sink;
 mod tests;
 mod text_sink;
 
-pub use data::{Address, Binding, Data, Definition, Keep, Placement, SymbolInfo, SymbolKind, Visibility};
+pub use data::{Address, Binding, Data, DebugData, Definition, Keep, Placement, SymbolInfo, SymbolKind, Visibility};
 pub use encoder::{Encoder, Fragments};
 
 use crate::parse::{SourceOptions, build_object};
-use crate::{Diagnostic, Options};
+use crate::{Diagnostic, Options, SymbolId};
+use std::borrow::Cow;
 
 #[derive(Clone, Debug)]
 pub struct UnitOptions {
@@ -33,6 +34,7 @@ pub struct Unit {
     options: UnitOptions,
     name: Vec<u8>,
     directory: Vec<u8>,
+    path: Vec<u8>,
     source_files: Vec<Vec<u8>>,
     /// The functions and top-level assembly, in source order.
     code: Vec<Item>,
@@ -54,7 +56,7 @@ impl Unit {
     /// `name` is the source file, for the symbol table.
     pub fn new(options: &UnitOptions, name: &[u8]) -> Unit {
         let (directory, source_files, code, data) = Default::default();
-        Unit { options: options.clone(), name: name.to_vec(), directory, source_files, code, data }
+        Unit { options: options.clone(), name: name.to_vec(), path: name.to_vec(), directory, source_files, code, data }
     }
 
     pub fn functions(&mut self, batch: Fragments) {
@@ -69,9 +71,9 @@ impl Unit {
         self.code.push(Item::Asm { tag, text: text.to_vec() });
     }
 
-    /// Sets the directory that the paths of the line table are relative to.
-    pub fn compilation_directory(&mut self, path: &[u8]) {
-        self.directory = path.to_vec();
+    /// Sets the directory that the paths of the line table are relative to, and the path of the main file.
+    pub fn main_source(&mut self, directory: &[u8], path: &[u8]) {
+        (self.directory, self.path) = (directory.to_vec(), path.to_vec());
     }
 
     /// Adds a file to the line table, and gives its number for `Loc`.
@@ -81,16 +83,33 @@ impl Unit {
     }
 
     pub fn finish(self, symbols: &[SymbolInfo]) -> Result<Output, Vec<Diagnostic>> {
+        self.finish_with(symbols, |_, _| {})
+    }
+
+    /// Like `finish`, but first lets `describe` add debug information, given a test of which definitions are kept.
+    pub fn finish_with(
+        self,
+        symbols: &[SymbolInfo],
+        describe: impl FnOnce(&dyn Fn(SymbolId) -> bool, &mut DebugData),
+    ) -> Result<Output, Vec<Diagnostic>> {
         let live = liveness::Liveness::new(&self, symbols);
+        let mut debug = DebugData { first_label: symbols.len() as u32, sections: Vec::new(), batches: Vec::new() };
+        describe(&|symbol| live.is_live(symbol) && live.is_defined(symbol), &mut debug);
+        let mut symbols = Cow::Borrowed(symbols);
+        for name in &debug.sections {
+            let section = Placement::Named { name: name.as_bytes(), writable: false };
+            symbols.to_mut().push(SymbolInfo { section, ..SymbolInfo::default() });
+        }
+        let symbols = &*symbols;
         if self.options.text {
             let isa = self.options.isa.isa().map_err(|error| vec![error.into()])?;
             let mut sink = text_sink::TextSink::new(symbols, &*isa, &self);
-            emit::emit(&self, symbols, &live, &mut sink).map_err(|error| vec![error.into()])?;
+            emit::emit(&self, symbols, &live, &debug, &mut sink).map_err(|error| vec![error.into()])?;
             return Ok(Output { bytes: sink.into_text(), warnings: Vec::new() });
         }
         build_object(&SourceOptions::new(self.options.isa.clone()), |asm, reader| {
             let mut sink = object_sink::ObjectSink::new(symbols, asm, reader, &self)?;
-            emit::emit(&self, symbols, &live, &mut sink)
+            emit::emit(&self, symbols, &live, &debug, &mut sink)
         })
     }
 

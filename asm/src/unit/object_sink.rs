@@ -33,7 +33,7 @@ impl<'a, 's> ObjectSink<'a, 's> {
     ) -> Result<Self> {
         asm.file_name = Some(unit.name.clone());
         if !unit.source_files.is_empty() {
-            asm.lines.set_file(0, LineFile::new(&unit.directory, &unit.name))?;
+            asm.lines.set_file(0, LineFile::new(&unit.directory, &unit.path))?;
         }
         for (path, number) in unit.source_files.iter().zip(1..) {
             asm.lines.set_file(number, LineFile::new(b"", path))?;
@@ -173,8 +173,12 @@ impl Sink for ObjectSink<'_, '_> {
                 let (plus, minus) = (self.address(plus), minus.map_or(NO_SYMBOL, |minus| self.address(minus)));
                 self.asm.data().data(size, Linear { plus, minus, addend }, 0);
             }
-            Piece::Uleb { plus, minus } => {
-                let value = Linear::difference(self.address(plus), self.address(minus));
+            Piece::TlsOffset(symbol) => {
+                let value = Linear::symbol(self.symbol(symbol));
+                self.asm.data().data(8, value, crate::x86_64::modifier::DTPOFF);
+            }
+            Piece::Uleb { plus, minus, addend } => {
+                let value = Linear { plus: self.address(plus), minus: self.address(minus), addend };
                 self.asm.data().span(1, SpanKind::Leb { signed: false, value });
             }
         }

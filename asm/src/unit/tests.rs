@@ -99,7 +99,11 @@ fn unit(options: &UnitOptions, inline_asm: &str, filler: usize) -> Unit {
     data.address(8, Address::Symbol(INNER_LABEL), -4);
     data.difference(4, Address::Symbol(INNER_LABEL), Address::Label { function: id("main"), label: Label(0) }, 0);
     data.zeros(1000);
-    data.uleb_difference(Address::Label { function: id("with_asm"), label: Label(1) }, Address::Symbol(id("with_asm")));
+    data.uleb_difference(
+        Address::Label { function: id("with_asm"), label: Label(1) },
+        Address::Symbol(id("with_asm")),
+        0,
+    );
     data.begin(id("odd name"));
     data.bytes(&[7; 100]);
     unit.data(data);

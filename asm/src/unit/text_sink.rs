@@ -24,7 +24,7 @@ impl<'a> TextSink<'a> {
         sink.str("\t.file ").quoted(&unit.name).str("\n");
         isa.print_preamble(&mut sink.out);
         if !unit.source_files.is_empty() {
-            sink.str("\t.file 0 ").quoted(&unit.directory).str(" ").quoted(&unit.name).str("\n");
+            sink.str("\t.file 0 ").quoted(&unit.directory).str(" ").quoted(&unit.path).str("\n");
         }
         for (path, number) in unit.source_files.iter().zip(1..) {
             sink.str("\t.file ").uint(number).str(" ").quoted(path).str("\n");
@@ -154,7 +154,10 @@ impl Sink for TextSink<'_> {
                 }
                 self.out.addend(addend);
             }
-            Piece::Uleb { plus, minus } => _ = self.str("\t.uleb128 ").address(plus).str("-").address(minus),
+            Piece::Uleb { plus, minus, addend } => {
+                _ = self.str("\t.uleb128 ").address(plus).str("-").address(minus).out.addend(addend)
+            }
+            Piece::TlsOffset(symbol) => _ = self.str("\t.quad ").symbol(symbol).str("@dtpoff"),
         }
         self.str("\n");
     }

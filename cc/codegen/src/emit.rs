@@ -7,10 +7,11 @@
 use std::collections::BTreeMap;
 
 use cranelift_entity::EntityRef;
-use rcc_asm::{Cfi, Inst as Asm, Jumps, Label, NO_REG, Reference, Stream, SymbolId};
+use rcc_asm::{Cfi, Inst as Asm, Label, NO_REG, Reference, Stream, SymbolId};
 use rcc_ir::analysis::Predecessor;
-use rcc_ir::{Block, Edge, Function, FunctionFlags, Inst, Type};
+use rcc_ir::{Block, Edge, Function, FunctionFlags, Inst, Loc, Type};
 
+use crate::debug::Recorder;
 use crate::frame::Frame;
 use crate::inline_asm::{AsmArgument, template};
 use crate::isa::Isa;
@@ -40,10 +41,11 @@ impl Emitter<'_> {
         self.stream.push(inst);
     }
 
-    /// Records what the last instruction did to the frame, if unwind tables are wanted.
+    /// Records what the last instruction did to the frame. Optimised code always does, as the last rewrites stop at these
+    /// events and must not depend on `-g`.
     #[inline]
     pub fn cfi(&mut self, cfi: Cfi) {
-        if self.options.unwind_tables {
+        if self.options.unwind_tables || self.options.optimize {
             self.stream.cfi(cfi);
         }
     }
@@ -55,13 +57,13 @@ pub struct Buffers {
     forward: Vec<Block>,
     /// The blocks that are written, in order.
     layout: Vec<Block>,
-    /// Each with whether its edge leaves a block that has no frame.
-    stubs: Vec<(Label, Edge, bool)>,
+    /// Each with whether its edge leaves a block that has no frame, and the place of its branch.
+    stubs: Vec<(Label, Edge, bool, Loc)>,
     /// The edges back to a loop's header whose moves were written just above it.
     lead_ins: BTreeMap<Edge, Label>,
 }
 
-struct Writer<'a> {
+struct Writer<'a, 'r> {
     emitter: Emitter<'a>,
     func: &'a Function,
     flow: &'a Flow,
@@ -75,19 +77,22 @@ struct Writer<'a> {
     copy_depth: u32,
     /// How often the block being written runs, for each call of the function.
     source_frequency: f32,
+    /// The place of the instruction that is being written.
+    loc: Loc,
+    /// The epilogue that all returns share at `-O0`, once one has jumped to it.
+    exit: Option<Label>,
+    recorder: Option<&'a mut Recorder<'r>>,
     error: Option<Error>,
 }
 
-pub fn run<I: Isa>(
-    func: &Function,
-    options: &Options,
-    flow: &Flow,
-    machine: &Machine,
-    frame: &Frame,
-    buffers: &mut Buffers,
-    stream: &mut Stream,
+pub fn run<'a, I: Isa>(
+    func: &'a Function,
+    flow: &'a Flow,
+    machine: &'a Machine,
+    buffers: &'a mut Buffers,
+    emitter: Emitter<'a>,
+    recorder: Option<&'a mut Recorder<'_>>,
 ) -> Result<(), Error> {
-    let emitter = Emitter { stream, frame, options, flags_live: false };
     let mut writer = Writer {
         emitter,
         func,
@@ -98,16 +103,13 @@ pub fn run<I: Isa>(
         epilogue: None,
         copy_depth: 0,
         source_frequency: 0.0,
+        loc: func.loc,
+        exit: None,
+        recorder,
         error: None,
     };
     writer.skip_empty_blocks();
     writer.function::<I>();
-    if options.optimize {
-        I::improve(writer.emitter.stream);
-    }
-    if options.optimize_size {
-        writer.emitter.stream.merge_tails(&Jumps { jump: I::jump, invert_branch: I::invert_branch });
-    }
     writer.error.map_or(Ok(()), Err)
 }
 
@@ -119,7 +121,14 @@ fn label_of(block: Block) -> Label {
     Label(block.as_u32())
 }
 
-impl Writer<'_> {
+impl Writer<'_, '_> {
+    #[inline]
+    fn record(&mut self, event: impl FnOnce(&mut Recorder, &mut Stream)) {
+        if let Some(recorder) = &mut self.recorder {
+            event(recorder, self.emitter.stream);
+        }
+    }
+
     fn skip_empty_blocks(&mut self) {
         let mut forward = std::mem::take(&mut self.buffers.forward);
         forward.clear();
@@ -130,6 +139,7 @@ impl Writer<'_> {
                 self.machine.block_insts(block).iter().filter(|inst| inst.kind != Kind::Nothing || inst.move_count > 0);
             if let Some(&MInst { kind: Kind::Jump(edge), move_count: 0, .. }) = insts.next()
                 && self.is_plain(edge, self.is_bare(block))
+                && !self.func.blocks[block].is_statement
             {
                 let target = follow(&forward, self.func.edges[edge].target);
                 forward[block.index()] = target;
@@ -204,6 +214,7 @@ impl Writer<'_> {
                 self.buffers.lead_ins.insert(edge, label);
                 self.emitter.stream.bind(label);
                 self.emitter.flags_live = false;
+                self.record(|recorder, stream| recorder.start_stub(stream, Loc::default()));
                 self.moves::<I>(self.machine.moves_on(edge));
             }
             bind(self.emitter.stream, label_of(block));
@@ -218,7 +229,11 @@ impl Writer<'_> {
             }
         }
         self.source_frequency = 0.0;
+        if self.exit.is_some() {
+            self.shared_exit::<I>();
+        }
         for &(table, switch) in &self.machine.tables {
+            self.loc = self.func.loc_of(switch);
             let Inst::Switch { cases, edges, .. } = self.func[switch] else { unreachable!("a table is a switch's") };
             let labels: Vec<Label> = edges.iter().map(|edge| self.entry_label(edge, false)).collect();
             let mut entries = Vec::new();
@@ -233,8 +248,9 @@ impl Writer<'_> {
 
     fn write_stubs<I: Isa>(&mut self, bind: &dyn Fn(&mut Stream, Label)) {
         self.next = None;
-        while let Some((label, edge, bare)) = self.buffers.stubs.pop() {
+        while let Some((label, edge, bare, loc)) = self.buffers.stubs.pop() {
             bind(self.emitter.stream, label);
+            self.record(|recorder, stream| recorder.start_stub(stream, loc));
             self.set_bare::<I>(bare);
             self.follow_edge::<I>(edge);
         }
@@ -284,9 +300,13 @@ impl Writer<'_> {
     fn block<I: Isa>(&mut self, block: Block) {
         let machine = self.machine;
         let mut insts = machine.block_insts(block).iter();
+        self.record(|recorder, _| recorder.start_block(block));
         while let Some(inst) = insts.next() {
+            self.loc = inst.loc;
+            self.record(|recorder, stream| recorder.at(stream, inst.loc));
             self.emitter.flags_live = inst.flags_live;
             self.moves::<I>(&machine.moves[inst.move_range()]);
+            self.record(|recorder, stream| recorder.before_inst(stream, inst));
             let operands = machine.operands_of(inst);
             let mut asm = inst.asm;
             for operand in operands {
@@ -311,7 +331,13 @@ impl Writer<'_> {
                     &[MInst { kind: Kind::Jump(other), .. }] => return self.two_way::<I>(block, asm, taken, other),
                     _ => self.branch(asm, taken),
                 },
+                Kind::Jump(edge)
+                    if self.func.blocks[block].is_statement && insts.len() + 1 == machine.block_range(block).len() =>
+                {
+                    self.emitter.push(I::jump(label_of(self.destination(edge))))
+                }
                 Kind::Jump(edge) => self.follow_edge::<I>(edge),
+                Kind::Return if !self.emitter.options.optimize => self.go_to_exit::<I>(),
                 Kind::Return | Kind::TailCall => self.leave::<I>(asm),
             }
         }
@@ -327,6 +353,21 @@ impl Writer<'_> {
                 I::with_spilled_operand(&mut self.emitter, asm, operand.field, address);
             }
         }
+    }
+
+    /// With one epilogue, at the closing brace, a debugger stops there whichever way the function returns.
+    fn go_to_exit<I: Isa>(&mut self) {
+        let exit = *self.exit.get_or_insert_with(|| self.emitter.stream.new_label());
+        if self.next.is_some() {
+            self.emitter.push(I::jump(exit));
+        }
+    }
+
+    fn shared_exit<I: Isa>(&mut self) {
+        let closing_brace = Loc::new(self.func.debug.braces[1]);
+        self.exit.into_iter().for_each(|exit| self.emitter.stream.bind(exit));
+        self.record(|recorder, stream| recorder.start_stub(stream, closing_brace));
+        self.leave::<I>(I::ret());
     }
 
     fn leave<I: Isa>(&mut self, exit: Asm) {
@@ -365,7 +406,7 @@ impl Writer<'_> {
             return label;
         }
         let label = self.emitter.stream.new_label();
-        self.buffers.stubs.push((label, edge, from_bare));
+        self.buffers.stubs.push((label, edge, from_bare, self.loc));
         label
     }
 
@@ -454,7 +495,10 @@ impl Writer<'_> {
     #[inline]
     fn moves<I: Isa>(&mut self, moves: &[Move]) {
         let (frame, emitter) = (self.emitter.frame, &mut self.emitter);
-        for &Move { to, from, class } in moves {
+        for &step @ Move { to, from, class } in moves {
+            if let Some(recorder) = &mut self.recorder {
+                recorder.before_move(emitter.stream, step);
+            }
             match (to, from) {
                 (_, Location::Constant(id)) if matches!(self.machine.constants[id], Constant::Undef(_)) => {}
                 (Location::Reg(to), Location::Reg(from)) => I::copy(emitter, class, to, from),
@@ -490,7 +534,7 @@ impl Writer<'_> {
         let labels: Vec<Label> = asm.labels.iter().map(|_| stream.new_label()).collect();
         let unique = u64::from(self.func.symbol.as_u32()) * 1_000_000 + u64::from(index);
         if let Err(message) =
-            stream.inline_asm(inst.loc.0, |out| template::expand::<I>(asm, &arguments, &labels, unique, out))
+            stream.inline_asm(inst.loc.source, |out| template::expand::<I>(asm, &arguments, &labels, unique, out))
         {
             self.error = Some(Error { loc: inst.loc, message });
         }

@@ -4,21 +4,23 @@
 //! stack arguments that came in      <- the canonical frame address (CFA)
 //! argument registers of a variadic function, if the ABI keeps them here
 //! return address, frame pointer, callee-saved registers
+//! the stack protector's canary, and then the slots that hold arrays
 //! slots
 //! whatever `alloca` takes
 //! stack arguments that go out       <- the stack pointer
 //! ```
 
 use std::cell::Cell;
+use std::cmp::Reverse;
 
 use cranelift_entity::EntityRef;
 use rcc_asm::Reg;
-use rcc_ir::{Function, Slot, SlotData};
+use rcc_ir::{Function, Risk, Slot, SlotData};
 
-use crate::Error;
 use crate::isa::Isa;
 use crate::legalize::Lowered;
 use crate::machine::{Machine, RegSet};
+use crate::{Error, Options};
 
 pub const STACK_ALIGN: u32 = 16;
 /// A frame touches the stack at least this often on its way down, so that it cannot step over a guard page.
@@ -69,9 +71,9 @@ impl Frame {
     pub fn lay_out<I: Isa>(
         &mut self,
         func: &Function,
+        options: &Options,
         lowered: &Lowered,
         machine: &Machine,
-        optimize: bool,
     ) -> Result<(), Error> {
         self.written = machine.used & I::REGISTERS.callee_saved;
         if machine.uses_frame_pointer {
@@ -90,9 +92,9 @@ impl Frame {
         self.offsets.clear();
         self.offsets.resize(func.slots.len(), 0);
         let mut depth = if self.saves_below_slots { 0 } else { self.saved_size };
-        self.order_slots(func, lowered, machine, optimize);
+        self.order_slots(func, lowered, machine, options.optimize);
         for &slot in &self.order {
-            let SlotData { size, align } = func.slots[slot];
+            let SlotData { size, align, .. } = func.slots[slot];
             depth = depth.saturating_add(size.max(1)).min(MAX_SIZE).next_multiple_of(align.into());
             self.offsets[slot.index()] = -(depth as i64);
         }
@@ -136,6 +138,15 @@ impl Frame {
         if !self.slots_from_frame_pointer {
             self.order.reverse();
         }
+        // Nothing but the canary and other arrays is in the way of an array that overflows.
+        if let Some(canary) = lowered.canary {
+            self.order.sort_by_key(|&slot| Reverse((slot == canary, func.slots[slot].risk.max(Risk::Addressed))));
+        }
+    }
+
+    /// The offset of a slot from the CFA.
+    pub fn offset(&self, slot: Slot) -> i64 {
+        self.offsets[slot.index()]
     }
 
     /// The base register and offset of a slot.

@@ -64,6 +64,11 @@ pub trait Legalize: Sized {
     /// Rewrites a whole legalised function, for optimised code only.
     fn prepare_optimized(_func: &mut Function) {}
 
+    /// Reads the stack protector's secret, an `I64`.
+    fn stack_guard(builder: &mut Builder, _options: &Options) -> Value {
+        crate::legalize::protector::global_guard(builder)
+    }
+
     /// At the entry of a variadic function, saves the argument registers that `named` left.
     fn save_varargs(varargs: &mut Varargs, named: &Self::Convention);
 

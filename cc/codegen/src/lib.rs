@@ -4,6 +4,7 @@
 //! single ISA must supply is the [`isa::Isa`] trait, in a folder of its own.
 
 mod abi;
+mod debug;
 mod emit;
 mod frame;
 mod inline_asm;
@@ -22,10 +23,11 @@ mod x86_64;
 
 use std::marker::PhantomData;
 
-use rcc_asm::{Arch, Stream, SymbolId, Target};
+use rcc_asm::{Arch, Jumps, Stream, SymbolId, Target};
 use rcc_ir::analysis::{Cfg, Dominators, Frequencies, Loops};
 use rcc_ir::{Function, FunctionFlags, Loc, Reach, TlsModel};
 
+pub use crate::debug::{CodeMap, FindRow, Place, Stay, Storage};
 use crate::isa::Isa;
 pub use crate::module::finish_unit;
 
@@ -40,6 +42,18 @@ pub struct Options {
     pub addressing: Addressing,
     pub frame_pointer: bool,
     pub unwind_tables: bool,
+    pub stack_protector: StackProtector,
+}
+
+/// Which functions check a canary before they return.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StackProtector {
+    None,
+    /// Those with a character array or `alloca`.
+    Basic,
+    /// Also those with any array, or a local whose address is taken.
+    Strong,
+    All,
 }
 
 /// Where the code may be loaded.
@@ -83,8 +97,14 @@ pub struct Error {
 
 /// Compiles functions one after another, reusing its buffers. Each thread has its own.
 pub trait CodeGenerator: Send {
-    /// Fills `stream` with the code of `func`, which is rewritten on the way.
-    fn compile(&mut self, func: &mut Function, stream: &mut Stream) -> Result<(), Error>;
+    /// Fills `stream` with the code of `func`, which is rewritten on the way. With `find_row`, for `-g`, the stream
+    /// gets lines too, and there is a map.
+    fn compile(
+        &mut self,
+        func: &mut Function,
+        stream: &mut Stream,
+        find_row: Option<FindRow<'_>>,
+    ) -> Result<Option<CodeMap>, Error>;
 }
 
 pub fn code_generator(options: &Options) -> Box<dyn CodeGenerator> {
@@ -149,7 +169,12 @@ impl<I: Isa> Backend<I> {
 }
 
 impl<I: Isa> CodeGenerator for Backend<I> {
-    fn compile(&mut self, func: &mut Function, stream: &mut Stream) -> Result<(), Error> {
+    fn compile(
+        &mut self,
+        func: &mut Function,
+        stream: &mut Stream,
+        find_row: Option<FindRow<'_>>,
+    ) -> Result<Option<CodeMap>, Error> {
         // After a second return from `setjmp`, only what has a slot of its own is still there.
         let optimize = self.options.optimize && !func.flags.contains(FunctionFlags::CALLS_RETURNS_TWICE);
         let options = &Options { optimize, ..self.options };
@@ -170,8 +195,24 @@ impl<I: Isa> CodeGenerator for Backend<I> {
             machine.framing.clear();
             self.local_allocator.run::<I>(func, machine)?;
         }
-        frame.lay_out::<I>(func, lowered, machine, optimize)?;
+        frame.lay_out::<I>(func, options, lowered, machine)?;
         shrink_wrap::confirm::<I>(func, machine, frame);
-        emit::run::<I>(func, options, flow, machine, frame, &mut self.emission, stream)
+        let mut recorder = find_row.map(|find_row| {
+            debug::Recorder::new(func, (flow, machine, &self.selection), &I::REGISTERS, find_row, stream)
+        });
+        let emitter = emit::Emitter { stream, frame, options, flags_live: false };
+        emit::run::<I>(func, flow, machine, &mut self.emission, emitter, recorder.as_mut())?;
+        let mut map = recorder.map(|recorder| recorder.finish(stream, machine, lowered, frame));
+        if optimize {
+            I::improve(stream);
+        }
+        if options.optimize_size && stream.merge_tails(&Jumps { jump: I::jump, invert_branch: I::invert_branch }) {
+            // Shared code is reached with other things in its registers.
+            map.iter_mut().for_each(|map| map.variables.retain(|variable| !matches!(variable.2, Storage::Moving(_))));
+        }
+        if optimize && !options.unwind_tables {
+            stream.drop_frame_events();
+        }
+        Ok(map)
     }
 }

@@ -115,7 +115,7 @@ impl Machine {
     /// Makes a slot for a register of this class.
     pub fn new_spill_slot(&mut self, func: &mut Function, class: Class) -> Slot {
         self.slot_used.push(true);
-        func.slots.push(rcc_ir::SlotData { size: class.size().into(), align: class.size() })
+        func.slots.push(rcc_ir::SlotData::new(class.size().into(), class.size()))
     }
 }
 

@@ -5,8 +5,12 @@ use rcc_asm::{
 };
 use rcc_ir::{Data, Linkage, Module, Structor, Symbol, SymbolData, SymbolFlags, SymbolKind, Visibility};
 
-/// Errors in asm come back tagged with its `Loc`.
-pub fn finish_unit(mut unit: Unit, module: &Module) -> Result<Output, Vec<Diagnostic>> {
+/// Errors in asm come back tagged with its `Loc`. `describe` is as for `Unit::finish_with`.
+pub fn finish_unit(
+    mut unit: Unit,
+    module: &Module,
+    describe: impl FnOnce(&dyn Fn(SymbolId) -> bool, &mut asm::DebugData),
+) -> Result<Output, Vec<Diagnostic>> {
     let tables = [(".init_array", &module.constructors), (".fini_array", &module.destructors)];
     let entries = tables
         .iter()
@@ -25,8 +29,8 @@ pub fn finish_unit(mut unit: Unit, module: &Module) -> Result<Output, Vec<Diagno
         symbols.push(SymbolInfo { section, align: 8, ..SymbolInfo::default() });
     }
     unit.data(data);
-    module.asm.iter().for_each(|asm| unit.top_level_asm(asm.loc.0, &asm.text));
-    unit.finish(&symbols)
+    module.asm.iter().for_each(|asm| unit.top_level_asm(asm.loc.source, &asm.text));
+    unit.finish_with(&symbols, describe)
 }
 
 fn section_of(table: &str, entry: &Structor) -> String {

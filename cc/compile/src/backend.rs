@@ -4,15 +4,17 @@
 //! IR, because inlining needs the whole unit, and [`Backend::finish`] does the rest.
 
 use crate::activity::{self, Stage, Times, during};
+use crate::dwarf::{Notes, Outline, Subject};
 use crate::optimize::Optimization;
 use crate::threads::Budget;
-use crate::{Emit, OptLevel, Options};
+use crate::{Emit, OptLevel, Options, StackProtector};
+use hashbrown::HashSet;
 use rcc_asm::{Encoder, Fragments, Origin, Severity, Stream, System, UnitOptions};
-use rcc_codegen::CodeGenerator;
+use rcc_codegen::{CodeGenerator, FindRow};
 use rcc_front::lower::{self, Lowerer};
-use rcc_front::source::Loc;
+use rcc_front::source::{Line, LineFinder, Loc};
 use rcc_front::types::Types;
-use rcc_front::{Context, messages, tree};
+use rcc_front::{Context, messages, sema, tree};
 use rcc_ir::{Function, Module};
 use rcc_opt::{Exports, Facts, Optimizer};
 use std::sync::{Mutex, PoisonError};
@@ -33,18 +35,19 @@ pub struct Backend<'a> {
     assembler: UnitOptions,
 }
 
-/// What became of a batch of functions: one of these is empty.
+/// What became of a batch of functions: `ir` or `code` is empty.
 #[derive(Default)]
 pub struct Product {
     ir: Vec<Function>,
     code: Fragments,
+    notes: Notes,
 }
 
 impl<'a> Backend<'a> {
     pub fn new(options: &'a Options, cx: &'a Context, file: &'a str, emit: Emit) -> Option<Backend<'a>> {
         let optimize = options.opt_level != OptLevel::O0;
         let has_unwinder = matches!(options.target.system, System::LinuxGnu | System::LinuxMusl);
-        let isa = rcc_asm::Options { relax: options.relax.unwrap_or(optimize), ..options.isa() };
+        let isa = rcc_asm::Options { relax: options.relaxes(), ..options.isa() };
         isa.isa().inspect_err(|error| _ = cx.report(&CANNOT_GENERATE, Loc::NONE).arg(error)).ok()?;
         let (function_sections, data_sections) = (options.function_sections, options.data_sections);
         Some(Backend {
@@ -56,7 +59,8 @@ impl<'a> Backend<'a> {
                 optimize,
                 strict_aliasing: options.strict_aliasing,
                 wrapping_signed: options.wrapv,
-                debug: options.debug_info && !optimize,
+                debug: options.debug_info,
+                stack_protector: options.stack_protector != StackProtector::None,
             },
             optimization: Optimization::new(options, cx, emit == Emit::Exports),
             codegen: rcc_codegen::Options {
@@ -67,6 +71,7 @@ impl<'a> Backend<'a> {
                 addressing: options.addressing,
                 frame_pointer: options.frame_pointer.unwrap_or(!optimize),
                 unwind_tables: options.debug_info || options.unwind_tables.unwrap_or(has_unwinder),
+                stack_protector: options.stack_protector,
             },
             assembler: UnitOptions { isa, text: emit == Emit::Assembly, function_sections, data_sections },
         })
@@ -83,6 +88,8 @@ impl<'a> Backend<'a> {
             function: Function::default(),
             optimizer: self.optimization.as_ref().map(Optimization::optimizer),
             generator: rcc_codegen::code_generator(&self.codegen),
+            lines: LineFinder::new(&self.cx.sources),
+            outlined: HashSet::new(),
             stream: Stream::default(),
             encoder: Encoder::new(&self.assembler).expect("`Backend::new` checked the options"),
         }
@@ -104,17 +111,19 @@ impl<'a> Backend<'a> {
     /// Makes the output, once the unit has been parsed without error.
     pub fn finish(
         &'a self,
-        mut module: Module,
+        mut parsed: sema::Unit,
         imports: &Exports,
         mut products: Vec<Product>,
         budget: &Budget,
         times: &mut Times,
     ) -> Option<Vec<u8>> {
+        let (module, mut notes) = (&mut parsed.module, Notes::default());
         if self.keeps_ir() {
+            products.iter_mut().for_each(|product| notes.append(&mut product.notes));
             let mut functions: Vec<Function> = products.into_iter().flat_map(|product| product.ir).collect();
-            imports.lend(&mut module, &mut functions);
+            imports.lend(module, &mut functions);
             let (mut functions, facts) = match &self.optimization {
-                Some(optimization) => optimization.unit(&module, functions, self.file, budget, times),
+                Some(optimization) => optimization.unit(module, functions, self.file, budget, times),
                 None => (functions, Facts::default()),
             };
             if self.emit == Emit::Ir {
@@ -124,18 +133,33 @@ impl<'a> Backend<'a> {
                 return Some(
                     functions
                         .iter()
-                        .flat_map(|function| rcc_ir::text::print(function, Some(&module)).into_bytes())
+                        .flat_map(|function| rcc_ir::text::print(function, Some(module)).into_bytes())
                         .collect(),
                 );
             }
-            products = self.generate_all(&module, functions, &facts, budget, times);
+            products = self.generate_all(module, functions, &facts, budget, times);
         }
         if self.cx.diagnostics.has_errors() {
             return None;
         }
         let mut unit = rcc_asm::Unit::new(&self.assembler, self.file.rsplit('/').next().unwrap_or_default().as_bytes());
-        products.into_iter().for_each(|product| unit.functions(product.code));
-        let (bytes, diagnostics) = match during(Stage::Assemble, || rcc_codegen::finish_unit(unit, &module)) {
+        for mut product in products {
+            notes.append(&mut product.notes);
+            unit.functions(product.code);
+        }
+        let described = self.options.debug_info.then_some(Subject {
+            options: self.options,
+            cx: self.cx,
+            file: self.file,
+            parsed: &parsed,
+        });
+        described.inspect(|subject| subject.name_files(&mut unit));
+        let assemble = || {
+            rcc_codegen::finish_unit(unit, &parsed.module, |is_kept, out| {
+                described.into_iter().for_each(|subject| notes.write(subject, is_kept, out))
+            })
+        };
+        let (bytes, diagnostics) = match during(Stage::Assemble, assemble) {
             Ok(output) => (Some(output.bytes), output.warnings),
             Err(errors) => (None, errors),
         };
@@ -198,6 +222,9 @@ pub struct Worker<'a> {
     function: Function,
     optimizer: Option<Optimizer<'a>>,
     generator: Box<dyn CodeGenerator>,
+    lines: LineFinder<'a>,
+    /// The functions that lowering may inline, and that this worker has made an outline of.
+    outlined: HashSet<tree::SymbolId>,
     stream: Stream,
     encoder: Encoder,
 }
@@ -219,6 +246,9 @@ impl Worker<'_> {
                 panic!("bad IR: {error}");
             }
         });
+        if self.backend.options.debug_info {
+            self.outline(tree, &mut product.notes);
+        }
         if let Some(optimizer) = &mut self.optimizer {
             product.ir.push(during(Stage::Optimise, || optimizer.prepare(&mut self.function)));
         } else if self.backend.keeps_ir() {
@@ -228,13 +258,28 @@ impl Worker<'_> {
         }
     }
 
+    fn outline(&mut self, tree: &tree::Function, notes: &mut Notes) {
+        let mut pending = vec![tree];
+        while let Some(tree) = pending.pop() {
+            notes.outlines.push(Outline::new(tree));
+            pending.extend(tree.inlinable.iter().map(|body| &**body).filter(|body| self.outlined.insert(body.symbol)));
+        }
+    }
+
     fn generate(&mut self, product: &mut Product) {
         let cx = self.backend.cx;
-        if let Err(error) = during(Stage::Generate, || self.generator.compile(&mut self.function, &mut self.stream)) {
-            cx.report(&CANNOT_GENERATE, Loc(error.loc.0)).arg(error.message);
-        } else if let Err(error) = during(Stage::Assemble, || self.encoder.encode(&mut self.stream, &mut product.code))
-        {
-            cx.report(&CANNOT_GENERATE, Loc(self.function.loc.0)).arg(format_args!("internal compiler error: {error}"));
+        let mut find_row = |source: u32| {
+            let Line { file, line, column } = self.lines.find(Loc(source));
+            (file != 0).then_some(rcc_asm::Loc { file, line, column, is_stmt: true, prologue_end: false })
+        };
+        let find_row = self.backend.options.debug_info.then_some::<FindRow>(&mut find_row);
+        match during(Stage::Generate, || self.generator.compile(&mut self.function, &mut self.stream, find_row)) {
+            Ok(map) => product.notes.maps.extend(map.map(|map| (self.function.symbol, map))),
+            Err(error) => return drop(cx.report(&CANNOT_GENERATE, Loc(error.loc.source)).arg(error.message)),
+        }
+        if let Err(error) = during(Stage::Assemble, || self.encoder.encode(&mut self.stream, &mut product.code)) {
+            cx.report(&CANNOT_GENERATE, Loc(self.function.loc.source))
+                .arg(format_args!("internal compiler error: {error}"));
         }
     }
 }

@@ -6,6 +6,7 @@
 mod activity;
 mod assembly;
 mod backend;
+mod dwarf;
 mod optimize;
 mod options;
 mod pipeline;
@@ -13,8 +14,8 @@ mod threads;
 mod unit;
 
 pub use activity::{Stage, Times, current_activity};
-pub use options::{OptLevel, Options, StackProtector};
-pub use rcc_codegen::Addressing;
+pub use options::{OptLevel, Options};
+pub use rcc_codegen::{Addressing, StackProtector};
 pub use rcc_front::pp::{Dependency, EmbeddedDir, IncludeDir, MacroDump, MacroOption, make_rule, quote_for_make};
 pub use rcc_ir::Visibility;
 pub use rcc_opt::pass_names;

@@ -82,7 +82,7 @@ impl Observer for Optimization<'_> {
     fn pass<'f>(&self, name: &'static str, run: &mut dyn FnMut() -> &'f Function) {
         let func = activity::during_pass(name, run);
         if self.options.dumped_passes.iter().any(|dumped| dumped == name) {
-            self.cx.report(&PASS_DUMP, Loc(func.loc.0)).arg(name).arg(rcc_ir::text::print(func, None));
+            self.cx.report(&PASS_DUMP, Loc(func.loc.source)).arg(name).arg(rcc_ir::text::print(func, None));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Everything that decides what a source file compiles to.
 
 use rcc_asm::Target;
-use rcc_codegen::Addressing;
+use rcc_codegen::{Addressing, StackProtector};
 use rcc_front::diag::WarningOptions;
 use rcc_front::lang::Lang;
 use rcc_front::pp;
@@ -77,19 +77,15 @@ pub enum OptLevel {
     Os,
 }
 
-/// Which functions check a canary before they return.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum StackProtector {
-    None,
-    Basic,
-    Strong,
-    All,
-}
-
 impl Options {
     pub(crate) fn isa(&self) -> rcc_asm::Options {
         let pic = self.addressing != Addressing::Fixed;
         rcc_asm::Options { pic, march: self.march.clone(), ..rcc_asm::Options::new(self.target.arch) }
+    }
+
+    /// Whether the linker may shrink the compiler's RISC-V code.
+    pub(crate) fn relaxes(&self) -> bool {
+        self.relax.unwrap_or(self.opt_level != OptLevel::O0)
     }
 
     /// What `rcc --target=TARGET -nostdinc -fno-pie` means.

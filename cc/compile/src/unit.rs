@@ -66,7 +66,7 @@ impl Unit<'_> {
                     exports = backend.exports(&parsed.module, products, threads, &mut times);
                     None
                 }
-                Some(parsed) => backend.finish(parsed.module, &self.compiler.exports, products, threads, &mut times),
+                Some(parsed) => backend.finish(parsed, &self.compiler.exports, products, threads, &mut times),
             }
         } else {
             None

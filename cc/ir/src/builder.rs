@@ -116,7 +116,7 @@ impl Builder<'_> {
     /// The address of a new slot. Like any floating value, it can be used all over the function.
     #[inline]
     pub fn new_slot(&mut self, size: u64, align: u32) -> Value {
-        let slot = self.func.slots.push(SlotData { size, align });
+        let slot = self.func.slots.push(SlotData::new(size, align));
         self.slot_addr(slot, 0)
     }
 }

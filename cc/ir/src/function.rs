@@ -9,7 +9,7 @@ use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{PrimaryMap, entity_impl};
 use smallvec::SmallVec;
 
-use crate::{AbiType, Call, InlineAsm, Inst, Layout, Signature, Symbol, Type};
+use crate::{AbiType, Call, DebugInfo, InlineAsm, Inst, Layout, Loc, Signature, Symbol, Type};
 
 macro_rules! ids {
     ($($name:ident $prefix:literal,)*) => {$(
@@ -34,10 +34,6 @@ ids! {
 
 pub type Values = SmallVec<[Value; 4]>;
 
-/// A place in the source, which only the front end can decode. 0 is no place.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Loc(pub u32);
-
 #[derive(Clone, Debug)]
 pub struct Function {
     pub symbol: Symbol,
@@ -61,6 +57,7 @@ pub struct Function {
     pub wide_consts: PrimaryMap<WideId, u128>,
     /// The labels whose address is taken, one for each edge of the `IndirectJump`.
     pub labels: Vec<Symbol>,
+    pub debug: DebugInfo,
     nodes: PrimaryMap<Value, Node>,
     /// Whether an operand may be an `Alias`.
     has_aliases: bool,
@@ -72,6 +69,8 @@ bitflags::bitflags! {
         const INLINE_HINT = 1;
         const ALWAYS_INLINE = 1 << 1;
         const NO_INLINE = 1 << 2;
+        /// Any `-fstack-protector` guards it.
+        const STACK_PROTECT = 1 << 3;
         const COLD = 1 << 4;
         /// No prologue or epilogue.
         const NAKED = 1 << 7;
@@ -94,6 +93,8 @@ struct Node {
 #[derive(Clone, Debug, Default)]
 pub struct BlockData {
     pub params: Values,
+    /// It is a jump statement at `-O0`, and stays so that a debugger can stop there.
+    pub is_statement: bool,
     first: PackedOption<Value>,
     last: PackedOption<Value>,
 }
@@ -147,6 +148,25 @@ impl Edges {
 pub struct SlotData {
     pub size: u64,
     pub align: u32,
+    pub risk: Risk,
+}
+
+impl SlotData {
+    pub const fn new(size: u64, align: u32) -> SlotData {
+        SlotData { size, align, risk: Risk::None }
+    }
+}
+
+/// How likely a slot is to be overrun. It is worked out only for the stack protector.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Risk {
+    None,
+    /// Its address is taken.
+    Addressed,
+    /// It holds an array.
+    Array,
+    /// It holds a sizeable array of characters.
+    Buffer,
 }
 
 /// The values `low..=high`, read as signed, take the switch's edge number `edge`.
@@ -176,6 +196,7 @@ impl Default for Function {
             lists: PrimaryMap::new(),
             wide_consts: PrimaryMap::new(),
             labels: Vec::new(),
+            debug: DebugInfo::default(),
             nodes: PrimaryMap::new(),
             has_aliases: false,
         }
@@ -312,6 +333,7 @@ impl Function {
         self.lists.clear();
         self.wide_consts.clear();
         self.labels.clear();
+        self.debug.clear();
         self.nodes.clear();
     }
 

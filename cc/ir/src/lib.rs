@@ -11,6 +11,7 @@ pub mod analysis;
 mod asm;
 mod builder;
 mod call;
+mod debug;
 mod function;
 mod inst;
 mod libcall;
@@ -22,9 +23,10 @@ mod verify;
 pub use asm::{AsmBinding, AsmOperand, InlineAsm};
 pub use builder::Builder;
 pub use call::{AbiType, Call, CallFlags, Field, FieldKind, Layout, LayoutFlags, Signature};
+pub use debug::{DebugInfo, Home, Loc, Scope, ScopeData, Variable};
 pub use function::{
-    AsmId, Block, BlockData, CallId, Case, Edge, EdgeData, Edges, Function, FunctionFlags, LayoutId, ListId, Loc, Slot,
-    SlotData, SwitchId, Value, Values, WideId,
+    AsmId, Block, BlockData, CallId, Case, Edge, EdgeData, Edges, Function, FunctionFlags, LayoutId, ListId, Risk,
+    Slot, SlotData, SwitchId, Value, Values, WideId,
 };
 pub use inst::{AtomicOp, BinaryOp, Cond, Inst, Ordering, OverflowOp, Probability, Reach, TlsModel, UnaryOp};
 pub use libcall::Libcall;

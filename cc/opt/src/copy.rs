@@ -3,7 +3,9 @@
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityRef, SecondaryMap};
 use rcc_ir::analysis::Cfg;
-use rcc_ir::{AbiType, Block, Edges, Function, Inst, Signature, Slot, Value, Values};
+use rcc_ir::{
+    AbiType, Block, Edges, Function, Home, Inst, Loc, Scope, ScopeData, Signature, Slot, Value, Values, Variable,
+};
 
 /// Remembers what each value and block became. What was not copied stands for itself.
 #[derive(Default)]
@@ -11,9 +13,16 @@ pub struct Copier {
     values: SecondaryMap<Value, PackedOption<Value>>,
     blocks: SecondaryMap<Block, PackedOption<Block>>,
     slots: SecondaryMap<Slot, PackedOption<Slot>>,
+    scopes: SecondaryMap<Scope, Option<Scope>>,
+    /// The call that the copy of another function replaces.
+    call: Option<Loc>,
 }
 
 impl Copier {
+    pub fn inlining_at(call: Loc) -> Copier {
+        Copier { call: Some(call), ..Copier::default() }
+    }
+
     pub fn value(&self, original: Value) -> Value {
         self.values[original].expand().unwrap_or(original)
     }
@@ -56,9 +65,67 @@ impl Copier {
                 let inst = self.copy_inst(func, source, value, first_layout);
                 let from = source.unwrap_or(func);
                 cursor = from.next(value);
-                let copy = func.add(inst, from.ty(value), from.loc_of(value));
+                let (ty, mut loc) = (from.ty(value), from.loc_of(value));
+                match (source, self.call) {
+                    // A function that another file has lent has no places here.
+                    (Some(source), Some(call)) if source.debug.is_on() != func.debug.is_on() => loc = call,
+                    (Some(source), _) if source.debug.is_on() => loc.scope = self.scope(func, source, loc.scope),
+                    _ => {}
+                }
+                let copy = func.add(inst, ty, loc);
                 func.insert(copy, self.block(block), None);
                 self.values[value] = copy.into();
+            }
+        }
+        match source {
+            Some(source) => self.copy_variables(func, source),
+            None => self.lose_duplicated_variables(func),
+        }
+    }
+
+    /// A scope of another function is copied when it is first used, after those around it.
+    fn scope(&mut self, func: &mut Function, source: &Function, scope: Scope) -> Scope {
+        if let Some(known) = self.scopes[scope] {
+            return known;
+        }
+        let outer = |&scope: &Scope| (scope != Scope::OUTERMOST).then(|| source.debug.scopes[scope].parent);
+        let missing: Vec<Scope> =
+            std::iter::successors(Some(scope), outer).take_while(|&scope| self.scopes[scope].is_none()).collect();
+        let call = self.call.unwrap_or_default();
+        for scope in missing.into_iter().rev() {
+            let data = source.debug.scopes[scope];
+            let copy = match self.scopes[data.parent] {
+                Some(parent) => ScopeData { parent, ..data },
+                None => ScopeData { parent: call.scope, call: call.source, ..data },
+            };
+            self.scopes[scope] = Some(func.debug.scopes.push(copy));
+        }
+        self.scopes[scope].expect("it has just been copied")
+    }
+
+    fn copy_variables(&mut self, func: &mut Function, source: &Function) {
+        for variable in &source.debug.variables {
+            let home = match variable.home {
+                Home::Slot(slot) => self.slots[slot].map(Home::Slot),
+                Home::Value(value) => {
+                    let value = source.resolve(value);
+                    source.as_const(value).map(Home::Constant).or(self.values[value].map(Home::Value))
+                }
+                Home::Constant(_) => Some(variable.home),
+                Home::Lost => None,
+            };
+            if let (Some(scope), Some(home)) = (self.scopes[variable.scope], home) {
+                func.debug.add(Variable { scope, home, ..*variable });
+            }
+        }
+    }
+
+    /// A variable whose one assignment has become two has no one value.
+    fn lose_duplicated_variables(&self, func: &mut Function) {
+        for index in 0..func.debug.variables.len() {
+            if matches!(func.debug.variables[index].home, Home::Value(value) if self.values[func.resolve(value)].is_some())
+            {
+                func.debug.variables[index].home = Home::Lost;
             }
         }
     }
@@ -117,7 +184,7 @@ impl Copier {
             }
             _ => debug_assert!(inst.is_floating()),
         }
-        let copy = func.add(inst, source.ty(value), source.loc_of(value));
+        let copy = func.add(inst, source.ty(value), Loc::default());
         self.values[value] = copy.into();
         copy
     }
@@ -136,6 +203,7 @@ fn shift_layouts(signature: &mut Signature, by: usize) {
 /// The function without its dead values, blocks and slots, in reverse postorder.
 pub fn compact(source: &Function, cfg: &Cfg) -> Function {
     let mut func = source.empty_copy();
+    func.debug.braces = source.debug.braces;
     let mut copier = Copier::default();
     copier.values.resize(source.value_count());
     copier.copy_blocks(&mut func, Some(source), cfg.rpo());

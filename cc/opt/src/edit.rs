@@ -3,6 +3,8 @@
 use cranelift_entity::EntityRef;
 use rcc_ir::{Access, Block, Builder, Edge, Function, Inst, Type, Value, Values};
 
+use crate::alias::{Base, Extent, Place, written_by};
+
 /// How often each value is an operand.
 pub fn count_uses(func: &Function) -> Vec<u32> {
     let mut uses = vec![0; func.value_count()];
@@ -75,6 +77,16 @@ pub fn size_to_copy(func: &Function, block: Block, limit: u32) -> Option<u32> {
 pub fn move_before(func: &mut Function, value: Value, before: Value) {
     func.remove(value);
     func.insert(value, func.block_of(before).expect("the place is in a block"), Some(before));
+}
+
+/// Removes a store that changes memory. A debugger can then no longer trust the variable there.
+pub fn remove_store(func: &mut Function, store: Value) {
+    if func.debug.is_on()
+        && let Extent::Place(Place { object: Base::Slot(slot), .. }) = written_by(func, store)
+    {
+        func.debug.vacate(slot, rcc_ir::Home::Lost);
+    }
+    func.remove(store);
 }
 
 /// Drops the parameters of a block for which `keep` is false, with their arguments on `edges`.

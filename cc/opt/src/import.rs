@@ -103,5 +103,6 @@ fn export(module: &Module, mut func: Function) -> Option<Export> {
     // Its places mean nothing in another unit.
     insts.into_iter().for_each(|value| func.set_loc(value, Loc::default()));
     func.loc = Loc::default();
+    func.debug.clear();
     Some(Export { func, references })
 }

@@ -51,8 +51,8 @@ macro_rules! passes {
 
 passes! {
     CLEANUP "cleanup" Cfg Debugging cleanup::run;
-    SCALARIZE "scalarize" Cfg Debugging scalarize::run;
-    PROMOTE "promote" Dominators Debugging promote::run;
+    SCALARIZE "scalarize" Cfg Size scalarize::run;
+    PROMOTE "promote" Dominators Size promote::run;
     SIMPLIFY "simplify" Loops Debugging simplify::run;
     DEAD_CODE "dead-code" Cfg Debugging dead_code::run;
     DEAD_STORES "dead-stores" Cfg Size dead_stores::run;

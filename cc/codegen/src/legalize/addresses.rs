@@ -4,23 +4,28 @@
 //! are never realigned. An offset too large for a relocation becomes an addition.
 
 use cranelift_entity::EntityRef;
-use rcc_ir::{BinaryOp, Builder, Function, Inst, Type, UnaryOp, Value};
+use rcc_ir::{BinaryOp, Builder, Function, Inst, Slot, Type, UnaryOp, Value};
 
 use super::expand::align_up;
 use crate::frame::STACK_ALIGN;
 
 const MAX_OFFSET: u64 = 1 << 24;
 
-pub fn pin_awkward(func: &mut Function) {
+pub fn pin_awkward(func: &mut Function, realigned: &mut Vec<(Slot, Slot)>) {
+    realigned.clear();
     let first = func.first(func.entry()).expect("the entry block has a terminator");
     let count = func.value_count();
     let mut builder = Builder::before(func, first);
+    builder.loc = builder.func.loc;
     let mut aligned_bases = Vec::new();
     for slot in builder.func.slots.keys() {
         let data = builder.func.slots[slot];
         if data.align > STACK_ALIGN {
             aligned_bases.resize(builder.func.slots.len(), None);
+            let room = builder.func.slots.next_key();
             aligned_bases[slot.index()] = Some(aligned_slot(&mut builder, data.size, data.align));
+            builder.func.slots[room].risk = data.risk;
+            realigned.push((slot, room));
         }
     }
     for value in (0..count).map(Value::new) {

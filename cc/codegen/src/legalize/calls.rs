@@ -28,7 +28,7 @@ pub struct Entry<I: Isa> {
 
 /// The address of the incoming or outgoing stack arguments.
 fn stack_area(builder: &mut Builder, area: &mut Option<Slot>, offset: u64) -> Value {
-    let slot = *area.get_or_insert_with(|| builder.func.slots.push(SlotData { size: 0, align: STACK_ALIGN }));
+    let slot = *area.get_or_insert_with(|| builder.func.slots.push(SlotData::new(0, STACK_ALIGN)));
     let base = builder.slot_addr(slot, 0);
     if offset < 1 << 20 {
         builder.offset(base, offset as i64)

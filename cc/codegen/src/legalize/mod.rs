@@ -8,9 +8,10 @@
 mod addresses;
 mod calls;
 pub mod expand;
-mod forward;
 pub mod far_offsets;
+mod forward;
 mod memory;
+pub mod protector;
 mod soft_float;
 mod switch;
 mod wide;
@@ -42,6 +43,10 @@ pub struct Lowered {
     pub below_incoming: u64,
     /// The address of each aggregate that travels in registers.
     split_aggregates: Vec<Value>,
+    /// The stack protector's slot.
+    pub canary: Option<Slot>,
+    /// Each slot that is aligned more than the stack, with the larger one that it lies in.
+    pub realigned: Vec<(Slot, Slot)>,
     calls: Vec<Option<LoweredCall>>,
     call_regs: Vec<Reg>,
 }
@@ -76,8 +81,9 @@ struct Legalizer<'a, I: Isa> {
 }
 
 pub fn run<I: Isa>(func: &mut Function, options: &Options, lowered: &mut Lowered) -> Result<(), Error> {
+    lowered.canary = protector::run::<I>(func, options);
     let first_new_value = Value::new(func.value_count());
-    addresses::pin_awkward(func);
+    addresses::pin_awkward(func, &mut lowered.realigned);
     let first = func.first(func.entry()).expect("the entry block has a terminator");
     let mut builder = Builder::before(func, first);
     builder.loc = builder.func.loc;

@@ -27,6 +27,13 @@ pub struct Buffers {
     constants: constants::Cache,
 }
 
+impl Buffers {
+    /// The register that a value of the last function was computed in.
+    pub fn vreg_of(&self, value: Value) -> Option<VReg> {
+        self.values[value.index()].vreg.expand()
+    }
+}
+
 #[derive(Clone, Copy, Default)]
 struct ValueInfo {
     uses: u32,

@@ -1,17 +1,32 @@
 //! Rewrites what x86-64 has no instruction for: chiefly conversions between floats and unsigned integers.
 
+use rcc_asm::System;
 use rcc_ir::{AbiType, Access, BinaryOp, Builder, Cond, Function, Inst, Type, UnaryOp, Value};
 
 use super::{X86_64, abi, extension, inline_asm};
+use crate::Options;
 use crate::abi::Varargs;
 use crate::isa::Legalize;
 use crate::legalize::expand::{self, resize};
+use crate::legalize::protector;
+
+/// The `op` of the `Inst::Native` that reads the stack protector's secret, which Linux keeps in the thread's control block.
+pub const STACK_GUARD: u8 = super::x87::STACK_TOP + 1;
 
 impl Legalize for X86_64 {
     type Convention = abi::SysV;
 
     const HAS_VECTORS: bool = true;
     const FAST_UNALIGNED: bool = true;
+
+    fn stack_guard(builder: &mut Builder, options: &Options) -> Value {
+        match options.target.system {
+            System::Linux | System::LinuxGnu | System::LinuxMusl => {
+                builder.push(Inst::Native { op: STACK_GUARD, arg: None }, Type::I64)
+            }
+            _ => protector::global_guard(builder),
+        }
+    }
 
     #[inline]
     fn legalize(builder: &mut Builder, value: Value) -> Option<Value> {

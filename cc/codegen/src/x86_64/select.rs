@@ -51,6 +51,10 @@ impl Select for X86_64 {
             Inst::TlsAddr { symbol, reach, model } => {
                 selector.tls_addr(value, symbol, selector.options.tls_model(reach, model))
             }
+            Inst::Native { op: super::legalize::STACK_GUARD, .. } => {
+                let result = Operand::write(REG, selector.result(value));
+                selector.put(inst(op::MOV, QWORD), &[result], Rm { disp: 0x28, ..Rm::THREAD_POINTER });
+            }
             Inst::Native { arg: Some(arg), .. } => selector.x87_push(arg),
             instruction @ (Inst::StackSave | Inst::FrameAddress { .. }) => {
                 let (result, from) = (selector.result(value), if instruction == Inst::StackSave { RSP } else { RBP });

@@ -20,12 +20,14 @@ impl Lower<'_> {
                 let second = self.block();
                 self.branch(left, second, if_false, only_if(Probability::LIKELY));
                 self.b.start_block(second);
+                self.at(tree[right].loc);
                 self.branch(right, if_true, if_false, probability);
             }
             ExprKind::Or(left, right) => {
                 let second = self.block();
                 self.branch(left, if_true, second, only_if(Probability::UNLIKELY));
                 self.b.start_block(second);
+                self.at(tree[right].loc);
                 self.branch(right, if_true, if_false, probability);
             }
             ExprKind::Compare(op @ (CompareOp::Eq | CompareOp::Ne), left, right)

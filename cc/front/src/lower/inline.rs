@@ -1,7 +1,7 @@
 //! The calls of `always_inline` functions that cannot wait for the optimiser: at `-O0`, and those
 //! of functions that have no other definition or use `__builtin_va_arg_pack`.
 //!
-//! The callee's tree is lowered in place, with tables of its own. Its code takes the call's location.
+//! The callee's tree is lowered in place, with tables of its own. The code of an `artificial` one takes the call's location.
 
 use rcc_ir::{self as ir, Inst, Value};
 
@@ -18,8 +18,8 @@ impl<'a> Lower<'a> {
         let bodies = &self.tree.inlinable;
         let body = &*bodies[bodies.binary_search_by_key(&symbol, |body| body.symbol).ok()?];
         let has_no_code_of_its_own = body.flags.contains(SymbolFlags::INLINE_ONLY) || body.forwards_arguments();
-        // Otherwise the optimiser inlines it, or a debugger should be able to step into it.
-        let must = has_no_code_of_its_own || !(self.options.optimize || self.options.debug);
+        // Otherwise the optimiser inlines it.
+        let must = has_no_code_of_its_own || !self.options.optimize;
         let has_label_symbols = body.labels.iter().any(|label| label.symbol.is_some());
         let has_room = self.b.func.value_count() < MAX_VALUES;
         (must && has_room && !has_label_symbols && !body.uses(Builtin::VaStart)).then_some(body)
@@ -40,7 +40,8 @@ impl<'a> Lower<'a> {
         let rest = rest.iter().map(copy).collect();
         let saved_stack = body.uses(Builtin::Alloca).then(|| self.b.push(Inst::StackSave, ir::Type::Ptr));
 
-        let mut tables = Tables::default();
+        let is_hidden = body.flags.contains(SymbolFlags::ARTIFICIAL) || self.tables.is_hidden;
+        let (mut tables, call) = (Tables { is_hidden, ..Tables::default() }, self.b.loc);
         tables.reset(body);
         let caller = (
             std::mem::replace(&mut self.tree, body),
@@ -48,6 +49,11 @@ impl<'a> Lower<'a> {
             self.guard.take(),
             self.inlined.replace(rest),
         );
+        if !is_hidden {
+            self.open_scopes(call);
+            // The body's first line is where a debugger stops, and the parameters should be set by then.
+            self.b.loc.scope = call.scope;
+        }
         for (&param, &(value, _)) in body.params.iter().zip(named) {
             let place = self.local_place(param, body[param].ty);
             self.write_plainly(&place, value);
@@ -55,6 +61,7 @@ impl<'a> Lower<'a> {
         self.stmt(body.body);
         let result = self.finish_returns();
         (self.tree, *self.tables, self.guard, self.inlined) = caller;
+        self.b.loc = call;
 
         saved_stack.map(|saved| self.b.push(Inst::StackRestore(saved), ir::Type::Void));
         // A body that never returns a value still owes its caller one.

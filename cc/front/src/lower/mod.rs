@@ -20,6 +20,7 @@ mod expr;
 mod inline;
 mod place;
 mod stmt;
+mod variables;
 mod vector;
 
 use hashbrown::HashMap;
@@ -29,7 +30,7 @@ use crate::name::Names;
 use crate::source::Loc;
 use crate::stack::Stack;
 use crate::target::{Arch, FloatFormat};
-use crate::tree::{Function, GuardId, LocalId, SymbolFlags, SymbolId};
+use crate::tree::{Function, GuardId, SymbolFlags, SymbolId};
 use crate::types::{Kind, Qualifiers, Type, TypeFlags, Types};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -40,8 +41,10 @@ pub struct Options {
     pub strict_aliasing: bool,
     /// `-fwrapv`
     pub wrapping_signed: bool,
-    /// `-g`: every statement keeps an instruction to stop at, and every variable a slot.
+    /// `-g`: fills in the function's `DebugInfo`. The code is the same.
     pub debug: bool,
+    /// Slots get their `Risk`.
+    pub stack_protector: bool,
 }
 
 /// Lowers functions one after another, and keeps its buffers between them.
@@ -62,6 +65,10 @@ struct Tables {
     return_paths: Vec<Option<Block>>,
     /// Where such a `return` leaves its value.
     result: Option<Value>,
+    /// With `-g`, the IR's scope for the tree's first. The others follow it.
+    first_scope: Option<u32>,
+    /// Whether the tree is inlined, and its code counts as the call's.
+    is_hidden: bool,
 }
 
 impl Tables {
@@ -108,11 +115,6 @@ impl Lowerer {
         };
         lower.function();
     }
-
-    /// The address of a local of the function last lowered; for a VLA, that of a pointer to it.
-    pub fn home_of(&self, local: LocalId) -> Option<Value> {
-        self.tables.homes[local.index()]
-    }
 }
 
 struct Lower<'a> {
@@ -137,27 +139,25 @@ struct Lower<'a> {
     inlined: Option<Vec<(Value, Type)>>,
 }
 
-/// A by-value parameter up to this size moves to a slot, where the optimiser can split it.
+/// A by-value parameter up to this size moves to a slot, where the optimiser can split it. At `-O0` all do, for a debugger.
 const MAX_COPIED_PARAMETER: u64 = 64;
 
 impl Lower<'_> {
     fn function(&mut self) {
         let tree = self.tree;
         self.describe_function();
+        self.open_scopes(ir::Loc::default());
         self.at(tree.loc);
         let entry = self.b.start_entry();
         let is_naked = tree.flags.contains(SymbolFlags::NAKED);
         for (index, &local) in tree.params.iter().enumerate().filter(|_| !is_naked) {
             let (value, ty) = (self.b.func.blocks[entry].params[index], tree[local].ty);
-            if self.scalar(ty).is_none() && self.types.size(ty) > MAX_COPIED_PARAMETER && !self.options.debug {
+            if self.scalar(ty).is_none() && self.types.size(ty) > MAX_COPIED_PARAMETER && self.options.optimize {
                 self.tables.homes[local.index()] = Some(value);
             } else {
                 let place = self.local_place(local, ty);
                 self.write_plainly(&place, value);
             }
-        }
-        if self.options.debug && !is_naked {
-            (0..tree.locals.len() as u32).map(LocalId).for_each(|local| _ = self.home(local));
         }
         self.stmt(tree.body);
         self.at(tree.end);
@@ -179,7 +179,8 @@ impl Lower<'_> {
         }
         signature.named_params = info.has(TypeFlags::VARIADIC).then_some(tree.params.len() as u32);
         let func = &mut *self.b.func;
-        (func.symbol, func.loc) = (symbol(tree.symbol), ir::Loc(tree.loc.0));
+        (func.symbol, func.loc) = (symbol(tree.symbol), ir::Loc::new(tree.loc.0));
+        func.debug.braces = [tree[tree.body].loc.0, tree.end.0];
         (func.signature, func.restrict_params) = (signature, restrict_params);
         for (declared, flag) in [
             (SymbolFlags::INLINE, FunctionFlags::INLINE_HINT),
@@ -187,6 +188,8 @@ impl Lower<'_> {
             (SymbolFlags::NOINLINE, FunctionFlags::NO_INLINE),
             (SymbolFlags::COLD, FunctionFlags::COLD),
             (SymbolFlags::NAKED, FunctionFlags::NAKED),
+            (SymbolFlags::STACK_PROTECT, FunctionFlags::STACK_PROTECT),
+            (SymbolFlags::NO_STACK_PROTECTOR, FunctionFlags::NO_STACK_PROTECTOR),
         ] {
             func.flags.set(flag, tree.flags.contains(declared));
         }
@@ -239,8 +242,8 @@ impl Lower<'_> {
     /// Gives the next instructions this place in the source.
     #[inline]
     fn at(&mut self, loc: Loc) {
-        if self.inlined.is_none() {
-            self.b.loc = ir::Loc(loc.0);
+        if !self.tables.is_hidden {
+            self.b.loc.source = loc.0;
         }
     }
 

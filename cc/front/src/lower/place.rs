@@ -112,6 +112,7 @@ impl Lower<'_> {
             _ => self.b.new_slot(self.types.size(local.ty), local.align),
         };
         self.tables.homes[id.index()] = Some(home);
+        self.describe_home(id, home);
         home
     }
 

@@ -27,13 +27,15 @@ impl Lower<'_> {
             StmtKind::Empty => {}
             StmtKind::Expr(expr) => self.effect(expr),
             StmtKind::Block(stmts, scope) => {
-                let outer = self.guard;
+                let (outer, outer_scope) = (self.guard, self.b.loc.scope);
+                self.enter_scope(scope);
                 tree[stmts].iter().for_each(|&stmt| self.stmt(stmt));
                 if self.guard != outer {
                     self.at(tree[scope].end);
                     self.leave_guards(outer);
                     self.guard = outer;
                 }
+                self.b.loc.scope = outer_scope;
             }
             StmtKind::If { condition, then, otherwise } => self.if_stmt(condition, then, otherwise),
             StmtKind::Loop { condition, step, body } => self.loop_stmt(condition, step, body),
@@ -48,6 +50,9 @@ impl Lower<'_> {
             StmtKind::Goto(_) | StmtKind::Break | StmtKind::Continue => {
                 let (block, guard) = self.jump_target(id).expect("the statement is a jump");
                 self.leave_guards(guard);
+                if let Some(current) = self.b.current_block().filter(|_| !self.options.optimize) {
+                    self.b.func.blocks[current].is_statement = true;
+                }
                 self.b.jump(block, &[]);
             }
             StmtKind::ComputedGoto(pointer) => {
@@ -106,8 +111,8 @@ impl Lower<'_> {
 
     fn if_stmt(&mut self, condition: ExprId, then: StmtId, otherwise: StmtId) {
         let if_false = self.block();
-        // In `if (c) break;` the branch itself can go to the target.
-        match self.jump_target(then).filter(|target| target.1 == self.guard && !self.options.debug) {
+        // In `if (c) break;` the branch itself can go to the target, but then a debugger cannot stop at the `break`.
+        match self.jump_target(then).filter(|target| target.1 == self.guard && self.options.optimize) {
             Some((target, _)) => self.branch(condition, target, if_false, Probability::UNKNOWN),
             None => {
                 let if_true = self.block();

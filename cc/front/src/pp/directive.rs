@@ -165,7 +165,7 @@ impl<'a> Preprocessor<'a> {
         let Some(file) = self.open_files.last_mut() else { return };
         let (inclusion, end) = (file.inclusion, self.lexer.pos);
         let next_line = file.physical_line(end) + 1;
-        let path = match tokens.get(1) {
+        let path: std::sync::Arc<str> = match tokens.get(1) {
             None => inclusion.presumed(end as u32, 0).0.into(),
             Some(&token) if let Some(path) = self.unquote(token) => String::from_utf8_lossy(&path).into(),
             Some(token) => return drop(self.cx.report(&BAD_LINE_FILE, token.loc)),
@@ -178,7 +178,8 @@ impl<'a> Preprocessor<'a> {
             self.cx.report(&EXTRA_TOKENS, extra.loc).arg("line");
         }
         let line_delta = (line as u32).wrapping_sub(next_line);
-        inclusion.line_marks.push(LineMark { offset: end as u32 + 1, line_delta, path, system });
+        let number = self.cx.sources.file_number(&path);
+        inclusion.line_marks.push(LineMark { offset: end as u32 + 1, line_delta, path, number, system });
         self.print_line_marker(end + 1, "");
     }
 }

@@ -326,9 +326,10 @@ impl<'a> Preprocessor<'a> {
         }
         self.headers.next_loc = end as u32;
         let system_from = AtomicU32::new(if found.origin.is_system { 0 } else { u32::MAX });
-        let (path, line_marks) = (found.path.to_string_lossy().into(), AppendVec::default());
+        let (path, line_marks) = (Box::<str>::from(found.path.to_string_lossy()), AppendVec::default());
+        let number = self.cx.sources.file_number(&path);
         let inclusion =
-            &inclusions[inclusions.push(Inclusion { file, path, start, included_at, system_from, line_marks })];
+            &inclusions[inclusions.push(Inclusion { file, path, number, start, included_at, system_from, line_marks })];
         Some((inclusion, Lexer::new(inclusion.file.padded_text(), Loc(start))))
     }
 

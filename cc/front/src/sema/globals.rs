@@ -111,13 +111,16 @@ impl Global {
     }
 }
 
-const FLAGS_FROM_ATTRIBUTES: [(Attr, SymbolFlags); 9] = [
+const FLAGS_FROM_ATTRIBUTES: [(Attr, SymbolFlags); 12] = [
     (Attr::WEAK.union(Attr::WEAKREF), SymbolFlags::WEAK),
     (Attr::NORETURN, SymbolFlags::NORETURN),
     (Attr::RETURNS_TWICE, SymbolFlags::RETURNS_TWICE),
     (Attr::ALWAYS_INLINE, SymbolFlags::ALWAYS_INLINE),
     (Attr::NOINLINE, SymbolFlags::NOINLINE),
     (Attr::COLD, SymbolFlags::COLD),
+    (Attr::ARTIFICIAL, SymbolFlags::ARTIFICIAL),
+    (Attr::STACK_PROTECT, SymbolFlags::STACK_PROTECT),
+    (Attr::NO_STACK_PROTECTOR, SymbolFlags::NO_STACK_PROTECTOR),
     (Attr::CONST, SymbolFlags::CONST),
     (Attr::PURE, SymbolFlags::PURE),
     (Attr::NAKED, SymbolFlags::NAKED.union(SymbolFlags::NOINLINE)),

@@ -114,11 +114,15 @@ impl File {
 
     /// The number of the line that holds `offset`, and the offset at which that line starts.
     pub(crate) fn line_at(&self, offset: u32) -> (u32, u32) {
-        let starts = self.line_starts.get_or_init(|| {
-            std::iter::once(0).chain(memchr::memchr_iter(b'\n', self.text()).map(|at| at as u32 + 1)).collect()
-        });
+        let starts = self.line_starts();
         let line = starts.partition_point(|&start| start <= offset);
         (line as u32, starts[line - 1])
+    }
+
+    pub(super) fn line_starts(&self) -> &[u32] {
+        self.line_starts.get_or_init(|| {
+            std::iter::once(0).chain(memchr::memchr_iter(b'\n', self.text()).map(|at| at as u32 + 1)).collect()
+        })
     }
 }
 

@@ -6,6 +6,7 @@
 //! used. Tokens of an argument keep the locations they had. Lines are counted only on demand.
 
 mod file;
+mod lines;
 
 use std::cmp::Ordering;
 use std::sync::Arc;
@@ -13,6 +14,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 pub use file::{File, FileCache};
 pub(crate) use file::{Identity, MAX_FILE_SIZE, PADDING, too_large};
+pub use lines::{Line, LineFinder};
 
 use crate::append_vec::AppendVec;
 use crate::name::Name;
@@ -65,6 +67,8 @@ pub(crate) struct Inclusion {
     pub file: Arc<File>,
     /// The path as it was spelled and found.
     pub path: Box<str>,
+    /// The number of `path` in a line table.
+    pub number: u32,
     pub start: u32,
     pub included_at: Loc,
     /// The offset from which this is a system header; `u32::MAX` if it is none.
@@ -78,6 +82,7 @@ pub(crate) struct LineMark {
     /// Added, wrapping, to the physical line number.
     pub line_delta: u32,
     pub path: Arc<str>,
+    pub number: u32,
     pub system: bool,
 }
 
@@ -95,6 +100,7 @@ pub struct Sources {
     pub(crate) expansions: AppendVec<Expansion>,
     /// Text made by the preprocessor, such as pasted tokens, that names point into.
     pub(crate) scratch: AppendVec<Box<[u8]>>,
+    file_numbers: lines::FileNumbers,
 }
 
 impl Sources {

@@ -58,6 +58,10 @@ bitflags! {
         const INLINE_ONLY = 1 << 15;
         /// It is the standard function of its name.
         const LIBRARY = 1 << 16;
+        /// `__attribute__((artificial))`: once inlined, its code counts as the call's.
+        const ARTIFICIAL = 1 << 24;
+        const STACK_PROTECT = 1 << 25;
+        const NO_STACK_PROTECTOR = 1 << 26;
     }
 }
 

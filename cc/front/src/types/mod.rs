@@ -147,7 +147,8 @@ impl Type {
     pub const SIZE: Type = Type::ULONG;
     pub const PTRDIFF: Type = Type::LONG;
 
-    pub(crate) const fn basic(kind: Kind) -> Type {
+    /// The type of a kind that has only one.
+    pub const fn basic(kind: Kind) -> Type {
         Type::from_index(kind as u32)
     }
 
@@ -334,6 +335,11 @@ pub struct Types {
 }
 
 impl Types {
+    /// Every unqualified type, oldest first.
+    pub fn all(&self) -> impl DoubleEndedIterator<Item = Type> {
+        (0..self.infos.as_slice().len() as u32).map(Type::from_index)
+    }
+
     #[inline(always)]
     pub fn info(&self, ty: Type) -> &TypeInfo {
         &self.infos.as_slice()[ty.index()]

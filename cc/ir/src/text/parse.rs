@@ -71,7 +71,7 @@ impl Parser {
                 self.words.pop()?;
                 let (size, align) = (self.option("size")?, self.option("align")?);
                 if first == "slot" {
-                    self.func.slots.push(SlotData { size, align });
+                    self.func.slots.push(SlotData::new(size, align));
                 } else {
                     let (fields, flags) = (Default::default(), LayoutFlags::empty());
                     self.func.layouts.push(Layout { size, align, member_align: align, fields, flags });

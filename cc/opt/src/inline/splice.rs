@@ -35,7 +35,7 @@ pub fn splice(func: &mut Function, site: Value, callee: &Function) {
     let (named, given) = (callee.signature.params.len(), call.signature.params.len());
     let mut cfg = Cfg::default();
     cfg.compute_order(callee);
-    let (first_block, mut copier) = (func.order.len(), Copier::default());
+    let (first_block, mut copier) = (func.order.len(), Copier::inlining_at(func.loc_of(site)));
     copier.copy_blocks(func, Some(callee), cfg.rpo());
     let copies = func.order[first_block..].to_vec();
 

@@ -5,6 +5,7 @@ use cranelift_entity::EntityRef;
 use rcc_ir::{Function, Inst, Value};
 
 use crate::alias::{Aliases, Base, Extent, Place, read_by, written_by};
+use crate::edit::remove_store;
 use crate::pipeline::{Change, Context};
 
 /// How many later stores are remembered.
@@ -52,6 +53,6 @@ pub fn run(func: &mut Function, cx: &Context) -> Change {
             }
         }
     }
-    dead.iter().for_each(|&store| func.remove(store));
+    dead.iter().for_each(|&store| remove_store(func, store));
     Change::Instructions.when(!dead.is_empty())
 }

@@ -9,7 +9,7 @@ use rcc_ir::{Access, BinaryOp, Block, Builder, CallFlags, Function, Inst, Value}
 
 use super::loops;
 use crate::alias::{Aliases, Base, Extent, LoopWrites, Place, is_read_only_call, read_by, written_by};
-use crate::edit::{is_float_arithmetic, is_speculable, move_before};
+use crate::edit::{is_float_arithmetic, is_speculable, move_before, remove_store};
 use crate::pipeline::{Change, Context};
 
 const MAX_PLACES_IN_REGISTERS: usize = 8;
@@ -123,6 +123,8 @@ impl Hoister<'_> {
                 });
                 if is_invariant && self.can_hoist(func, current.id, value, is_certain) {
                     move_before(func, value, target);
+                    // A breakpoint on its line belongs in the loop.
+                    func.set_loc(value, func.loc_of(target));
                     (hoisted, self.change) = (hoisted + usize::from(func.ty(value).size() > 0), Change::Instructions);
                 }
             }
@@ -198,7 +200,7 @@ impl Hoister<'_> {
                     Inst::Store { value: stored, access, .. } => {
                         Builder::before(func, value).store(Access::plain(access.ty), slot, 0, stored);
                         if stores_late {
-                            func.remove(value);
+                            remove_store(func, value);
                         }
                     }
                     _ => unreachable!("not an access"),

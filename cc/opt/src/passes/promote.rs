@@ -5,7 +5,7 @@
 //! variable is live. One walk of the dominator tree then replaces each load by the value in force.
 
 use cranelift_entity::EntityRef;
-use rcc_ir::{BinaryOp, Block, Builder, Function, Inst, Slot, Type, UnaryOp, Value};
+use rcc_ir::{BinaryOp, Block, Builder, Function, Home, Inst, Slot, Type, UnaryOp, Value};
 use smallvec::SmallVec;
 
 use super::scalarize::slot_offset;
@@ -63,7 +63,12 @@ pub fn run(func: &mut Function, cx: &Context) -> Change {
             .iter()
             .for_each(|reference| promotion.variable_of[reference.inst.index()] = promotion.variables.len() as u32);
         group.sort_unstable_by_key(|reference| reference.position);
-        for &block in placer.joins(func, cx.flow, group, variable) {
+        let joins = placer.joins(func, cx.flow, group, variable);
+        if func.debug.is_on() {
+            let only_value = only_value(func, group).filter(|_| joins.is_empty());
+            func.debug.vacate(first.slot, only_value.map_or(Home::Lost, Home::Value));
+        }
+        for &block in joins {
             promotion.params[block.index()]
                 .push((promotion.variables.len() as u32 - 1, func.add_param(block, variable.ty)));
         }
@@ -107,6 +112,17 @@ fn collect_references(func: &Function) -> Vec<Reference> {
     }
     references.retain(|reference| !is_pinned[reference.slot.index()]);
     references
+}
+
+/// What is stored in a slot that fits a register, if it is written only once, and whole.
+fn only_value(func: &Function, group: &[Reference]) -> Option<Value> {
+    let mut stores = group.iter().filter_map(|reference| match func[reference.inst] {
+        Inst::Store { value, .. } => Some((reference, value)),
+        _ => None,
+    });
+    let (store, value) = stores.next()?;
+    let size = func.slots[store.slot].size;
+    (stores.next().is_none() && size <= 8 && u64::from(store.ty.size()) == size).then_some(value)
 }
 
 fn variable_for(group: &[Reference], size: u32) -> Option<Variable> {

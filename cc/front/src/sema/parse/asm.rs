@@ -36,7 +36,7 @@ impl Parser<'_> {
 
     pub(super) fn top_level_asm(&mut self) {
         let (loc, text) = (self.tok.loc, self.simple_asm());
-        self.module.asm.push(rcc_ir::TopLevelAsm { text: text.into_bytes().into(), loc: rcc_ir::Loc(loc.0) });
+        self.module.asm.push(rcc_ir::TopLevelAsm { text: text.into_bytes().into(), loc: rcc_ir::Loc::new(loc.0) });
         self.semicolon("after 'asm'");
     }
 

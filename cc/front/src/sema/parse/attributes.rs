@@ -51,6 +51,9 @@ bitflags! {
         const WEAKREF = 1 << 19;
         const IFUNC = 1 << 20;
         const UNAVAILABLE = 1 << 21;
+        const ARTIFICIAL = 1 << 48;
+        const STACK_PROTECT = 1 << 49;
+        const NO_STACK_PROTECTOR = 1 << 50;
         // These have a number as their value.
         const ALIGNED = 1 << 23;
         const ALIGNAS = 1 << 24;
@@ -189,6 +192,9 @@ pub(in crate::sema) fn gnu_attribute(name: &[u8]) -> Option<Attr> {
         b"const" | b"__const" => Attr::CONST,
         b"pure" => Attr::PURE,
         b"naked" => Attr::NAKED,
+        b"artificial" => Attr::ARTIFICIAL,
+        b"stack_protect" => Attr::STACK_PROTECT,
+        b"no_stack_protector" => Attr::NO_STACK_PROTECTOR,
         b"may_alias" => Attr::MAY_ALIAS,
         b"transparent_union" => Attr::TRANSPARENT_UNION,
         b"warn_unused_result" => Attr::WARN_UNUSED_RESULT,
@@ -217,7 +223,6 @@ pub(in crate::sema) fn gnu_attribute(name: &[u8]) -> Option<Attr> {
         | b"access"
         | b"alloc_size"
         | b"alloc_align"
-        | b"artificial"
         | b"assume_aligned"
         | b"availability"
         | b"cdecl"
@@ -244,7 +249,6 @@ pub(in crate::sema) fn gnu_attribute(name: &[u8]) -> Option<Attr> {
         | b"no_sanitize_undefined"
         | b"no_split_stack"
         | b"no_stack_limit"
-        | b"no_stack_protector"
         | b"nocf_check"
         | b"noclone"
         | b"nonstring"
@@ -253,7 +257,6 @@ pub(in crate::sema) fn gnu_attribute(name: &[u8]) -> Option<Attr> {
         | b"returns_nonnull"
         | b"sentinel"
         | b"simd"
-        | b"stack_protect"
         | b"stdcall"
         | b"sysv_abi"
         | b"target"
