@@ -12,6 +12,9 @@ use crate::Options;
 pub struct Facts<'a> {
     module: Option<&'a Module>,
     symbols: SecondaryMap<Symbol, SymbolFacts<'a>>,
+    /// Whether passes may bring in calls of `memset`, `puts` and the like. Not where the unit defines
+    /// one, which could then come to call itself.
+    pub may_call_library: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -67,7 +70,11 @@ impl<'a> Facts<'a> {
                 .flat_map(|&block| func.insts(block))
                 .for_each(|value| note_uses(func, value, &mut symbols));
         }
-        Facts { module: Some(module), symbols }
+        let is_routine =
+            |func: &Function| matches!(module.name_of(func.symbol), b"memset" | b"memcpy" | b"puts" | b"putchar");
+        let is_emitted = |func: &&Function| !module.symbols[func.symbol].flags.contains(SymbolFlags::INLINE_ONLY);
+        let may_call_library = options.library_calls && !functions.iter().filter(is_emitted).any(is_routine);
+        Facts { module: Some(module), symbols, may_call_library }
     }
 
     pub fn name(&self, symbol: Symbol) -> &'a [u8] {

@@ -35,7 +35,7 @@ pub struct Options {
     /// Only `always_inline` functions are inlined.
     pub no_inline: bool,
     pub no_tail_calls: bool,
-    /// Whether a loop may become a call of `memset` or `memcpy`.
+    /// Whether there is a standard library, so that a loop may become `memset` or a `printf` `puts`.
     pub library_calls: bool,
     /// The names of passes that do not run.
     pub disabled: Vec<String>,

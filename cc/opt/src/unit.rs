@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use cranelift_entity::SecondaryMap;
-use rcc_ir::{Function, FunctionFlags, Inst, Module, Symbol, SymbolFlags};
+use rcc_ir::{CallFlags, Function, FunctionFlags, Inst, Module, Symbol, SymbolFlags};
 
 use crate::facts::is_local;
 use crate::inline::{self, Callee};
@@ -174,13 +174,13 @@ impl<'a> Unit<'a> {
         }
         let data = &self.module.symbols[func.symbol];
         let is_final = self.facts.is_final(func.symbol) || data.flags.contains(SymbolFlags::INLINE_ONLY);
+        let mut effects = inline::effects(&func, optimizer.analyze(&func, Analysis::Loops));
+        if options.rounding_math {
+            // Its result may depend on the rounding mode.
+            effects.remove(CallFlags::CONST | CallFlags::PURE);
+        }
         let compact = optimizer.compact(&func);
-        Callee::new(
-            compact,
-            inline::effects(&func, optimizer.analyze(&func, Analysis::Loops)),
-            is_final,
-            self.entries[rank].is_called_once,
-        )
+        Callee::new(compact, effects, is_final, self.entries[rank].is_called_once)
     }
 
     /// The functions that are still needed, in source order.

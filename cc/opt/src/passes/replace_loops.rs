@@ -40,7 +40,7 @@ pub fn run(func: &mut Function, cx: &Context) -> Change {
             match (&effects[..], test) {
                 // C17 6.8.5p6: a loop with no effect, whose test is not constant, may be assumed to end.
                 ([], Some(_)) => true,
-                (&[store], Some(test)) if cx.options.library_calls => {
+                (&[store], Some(test)) if cx.facts.may_call_library => {
                     replace_store(func, &linear, &aliases, &test, store).is_some()
                 }
                 _ => false,

@@ -65,6 +65,34 @@ pub const PROGRAMS: &[Program] = &[
             "-d < best",
         ],
     },
+    // The compiler has not been tuned on the programs from here on.
+    Program {
+        name: "lz4",
+        package: "lz4",
+        prepare: "cp -r $tree/lib $tree/programs .",
+        arguments: "-Ilib lib/ programs/",
+        workload: &["-1 < data > fast", "-4 < data", "-9 < data", "-12 < data > best", "-d < fast", "-d < best"],
+    },
+    Program {
+        name: "brotli",
+        package: "brotli",
+        prepare: "cp -r $tree/c/* .",
+        arguments: "-Iinclude common/ dec/ enc/ tools/",
+        workload: &[
+            "-cf -q 0 < data",
+            "-cf -q 2 < data",
+            "-cf -q 5 < data",
+            "-cf -q 9 < data > packed",
+            "-dcf < packed",
+        ],
+    },
+    Program {
+        name: "mujs",
+        package: "mujs",
+        prepare: "cp $tree/*.[ch] .; rm one.c pp.c",
+        arguments: "./",
+        workload: &["workload.js"],
+    },
 ];
 
 #[derive(clap::Args)]

@@ -22,6 +22,7 @@ impl Simplifier<'_> {
         let (facts, args) = (self.cx.facts, call.args.clone());
         let types: smallvec::SmallVec<[Type; 4]> = args.iter().map(|&arg| self.func.ty(arg)).collect();
         let is_unused = self.infos[self.current.index()].uses == 0;
+        let may_print = is_unused && facts.may_call_library;
         let string = |this: &Self, index: usize| facts.string(this.func, args[index]);
         use Type::{I32, I64, Ptr};
         let result = match (facts.name(symbol), &types[..], ty) {
@@ -51,15 +52,22 @@ impl Simplifier<'_> {
                 let cond = self.make(test, I32);
                 return Some(Inst::Select { cond, if_true: negated, if_false: args[0] }.into());
             }
-            (b"printf", [Ptr, Ptr], I32) if is_unused && string(self, 0) == Some(b"%s\n") => {
-                let call = &mut self.func.calls[id];
-                (call.args, call.signature.named_params) = (Values::from_slice(&args[1..]), None);
-                call.signature.params = [AbiType::Scalar(Ptr)].into_iter().collect();
-                let callee = self.floating(
-                    Inst::SymbolAddr { symbol: Libcall::Puts.symbol(), offset: 0, reach: Reach::External },
-                    Ptr,
-                );
-                return Some(Inst::Call { callee, call: id }.into());
+            (b"printf", [Ptr, Ptr], I32) if may_print && string(self, 0) == Some(b"%s\n") => {
+                return Some(self.call_instead(id, Libcall::Puts, args[1]));
+            }
+            (b"printf", [Ptr, I32], I32) if may_print && string(self, 0) == Some(b"%c") => {
+                return Some(self.call_instead(id, Libcall::Putchar, args[1]));
+            }
+            (b"printf", [Ptr], I32)
+                if may_print && let Some(&[only]) = string(self, 0).filter(|&text| text != b"%") =>
+            {
+                let character = self.constant(I32, only.into());
+                return Some(self.call_instead(id, Libcall::Putchar, character));
+            }
+            (b"pow", [Type::F64, Type::F64], Type::F64)
+                if self.func.as_const(args[1]) == Some(2_f64.to_bits() as i64) =>
+            {
+                self.make_binary(BinaryOp::FMul, args[0], args[0])
             }
             (
                 b"strlen" | b"strnlen" | b"strcmp" | b"strncmp" | b"memcmp" | b"bcmp" | b"memchr" | b"strchr"
@@ -76,6 +84,16 @@ impl Simplifier<'_> {
             _ => return None,
         };
         Some(result.into())
+    }
+
+    fn call_instead(&mut self, id: CallId, routine: Libcall, arg: Value) -> Rewrite {
+        let param = AbiType::Scalar(self.func.ty(arg));
+        let call = &mut self.func.calls[id];
+        (call.args, call.signature.named_params) = (Values::from_slice(&[arg]), None);
+        call.signature.params = [param].into_iter().collect();
+        let callee =
+            self.floating(Inst::SymbolAddr { symbol: routine.symbol(), offset: 0, reach: Reach::External }, Type::Ptr);
+        Inst::Call { callee, call: id }.into()
     }
 
     /// The result of an earlier call of a `const` function with the same arguments.

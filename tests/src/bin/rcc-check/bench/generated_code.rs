@@ -67,7 +67,7 @@ fn tabulate(
     Ok(())
 }
 
-fn times(options: &Options, program: &Program, builds: &[PathBuf]) -> Result<Vec<f64>> {
+pub fn times(options: &Options, program: &Program, builds: &[PathBuf]) -> Result<Vec<f64>> {
     let mut samples: Vec<Vec<f64>> = vec![Vec::new(); builds.len()];
     while samples.first().is_some_and(|first| first.iter().sum::<f64>() <= options.seconds * 1e3) {
         for (build, samples) in builds.iter().zip(&mut samples) {

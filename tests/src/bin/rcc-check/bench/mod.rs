@@ -2,6 +2,7 @@
 
 mod binutils;
 mod build;
+mod chart;
 mod generated_code;
 mod libc;
 mod scaling;
@@ -22,6 +23,14 @@ pub enum Benchmark {
     Run(Options),
     /// Size of the code, without the C library
     Size(Options),
+    /// Build time against run time at -O0 and -O2, as tables and an SVG chart
+    Chart {
+        /// Where the chart goes
+        #[arg(long, default_value = "docs/speed.svg")]
+        file: std::path::PathBuf,
+        #[command(flatten)]
+        options: Options,
+    },
     /// rcc-as, rcc-ld and rcc-ar
     Binutils(Options),
     /// The bundled libc against glibc
@@ -30,7 +39,7 @@ pub enum Benchmark {
     Scaling(Options),
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Options {
     /// The optimisation level
     #[arg(short = 'O', default_value = "0")]
@@ -54,6 +63,7 @@ pub fn run(benchmark: &Benchmark) -> Result<()> {
         Benchmark::Modes(options) => build::modes(options),
         Benchmark::Run(options) => generated_code::run(options),
         Benchmark::Size(options) => generated_code::size(options),
+        Benchmark::Chart { file, options } => chart::run(options, file),
         Benchmark::Binutils(options) => binutils::run(options),
         Benchmark::Libc(options) => libc::run(options),
         Benchmark::Scaling(options) => scaling::run(options),
