@@ -32,7 +32,9 @@ fn run() -> Result<()> {
             #[cfg(feature = "archives")]
             Some(_) => {
                 let [libc, runtime] = archives::build(arch, &out_dir)?;
-                format!("Some(crate::Archives {{ libc: include_bytes!({libc:?}), runtime: include_bytes!({runtime:?}) }})")
+                format!(
+                    "Some(crate::Archives {{ libc: include_bytes!({libc:?}), runtime: include_bytes!({runtime:?}) }})"
+                )
             }
             _ => "None".to_owned(),
         };
@@ -46,7 +48,8 @@ fn header_table(set: &str, folders: &[&str]) -> Result<String> {
     let mut headers = BTreeMap::new();
     for folder in folders {
         for path in files_under(Path::new(folder))? {
-            headers.insert(path.strip_prefix(folder)?.to_string_lossy().replace('\\', "/"), std::path::absolute(&path)?);
+            headers
+                .insert(path.strip_prefix(folder)?.to_string_lossy().replace('\\', "/"), std::path::absolute(&path)?);
         }
     }
     let arms: String = headers.iter().map(|(name, path)| format!("{name:?} => include_bytes!({path:?}),\n")).collect();

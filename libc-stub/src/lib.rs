@@ -54,7 +54,10 @@ pub fn archives(arch: Arch) -> Option<Archives> {
 
 /// The `-l` names whose functions are all in [`Archives`].
 pub fn provides_library(name: &str) -> bool {
-    matches!(name, "c" | "m" | "dl" | "rt" | "pthread" | "util" | "gcc" | "gcc_eh" | "gcc_s" | "atomic" | "ssp" | "ssp_nonshared")
+    matches!(
+        name,
+        "c" | "m" | "dl" | "rt" | "pthread" | "util" | "gcc" | "gcc_eh" | "gcc_s" | "atomic" | "ssp" | "ssp_nonshared"
+    )
 }
 
 mod embedded {

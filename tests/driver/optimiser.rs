@@ -30,6 +30,30 @@ fn a_wrapped_function_is_not_inlined_across_files() {
 }
 
 #[test]
+fn fortified_functions_know_the_sizes_of_objects() {
+    let source = "#include <stdio.h>
+                  #include <string.h>
+                  static char global[8];
+                  int main(int argc, char **argv) {
+                    char local[8], *text = argv[2];
+                    if (*argv[1] == 'm') memcpy(local + 2, text, strlen(text));
+                    if (*argv[1] == 's') strcpy(global, text);
+                    if (*argv[1] == 'p') sprintf(local, \"<%s>\", text);
+                    return 0;
+                  }";
+    if !have(&["gcc"]) {
+        return;
+    }
+    let dir = folder(&[("main.c", source)]);
+    dir.command(&format!("rcc --target={}-linux-gnu -O2 -D_FORTIFY_SOURCE=2 main.c", Isa::host())).succeeds();
+    for (fits, overflows) in [("m 123456", "m 1234567"), ("s 1234567", "s 12345678"), ("p 12345", "p 123456")] {
+        let run = |arguments: &str| dir.command(&format!("{} {arguments}", dir.path("a.out").display())).run();
+        assert!(run(fits).success(), "{fits}");
+        assert!(run(overflows).stderr.contains("buffer overflow detected"), "{overflows}");
+    }
+}
+
+#[test]
 fn random_kernels_agree_with_gcc() {
     if !have(&["gcc"]) {
         return;

@@ -74,6 +74,9 @@ pub enum Inst {
     },
     /// `__builtin_constant_p`: an `I32` that the optimiser may fold to 1. It is otherwise 0.
     IsConstant(Value),
+    /// `__builtin_object_size`: an `I64` that the optimiser may fold to the bytes from the pointer to
+    /// the end of its object. It is otherwise -1.
+    ObjectSize(Value),
     /// Result number `index` of an `Asm`, or of a call that the code generator has split. The
     /// outputs follow their instruction directly.
     Output {
@@ -227,6 +230,7 @@ macro_rules! visit_operands {
             Inst::Unary { arg: a, .. }
             | Inst::Alias(a)
             | Inst::IsConstant(a)
+            | Inst::ObjectSize(a)
             | Inst::Output { of: a, .. }
             | Inst::Half { of: a, .. }
             | Inst::Load { addr: a, .. }
@@ -300,6 +304,7 @@ impl Inst {
                 | Inst::Vector { .. }
                 | Inst::TlsAddr { .. }
                 | Inst::IsConstant(_)
+                | Inst::ObjectSize(_)
                 | Inst::Pair { .. }
                 | Inst::Half { .. }
         )

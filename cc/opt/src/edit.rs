@@ -53,7 +53,7 @@ pub fn size_of(func: &Function, value: Value) -> u32 {
     use rcc_ir::UnaryOp::{Bitcast, Trunc};
     match func[value] {
         Inst::Jump(_) | Inst::Return(_) | Inst::Unreachable | Inst::Output { .. } | Inst::Cmp { .. } => 0,
-        Inst::Unary { op: Bitcast | Trunc, .. } | Inst::IsConstant(_) => 0,
+        Inst::Unary { op: Bitcast | Trunc, .. } | Inst::IsConstant(_) | Inst::ObjectSize(_) => 0,
         Inst::Branch { .. } | Inst::Select { .. } => 2,
         Inst::Switch { cases, .. } => 3 + func.switches[cases].len().min(40) as u32,
         Inst::Call { call, .. } => 3 + func.calls[call].args.len() as u32,

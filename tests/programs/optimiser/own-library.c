@@ -1,6 +1,7 @@
 // A program's own memset and putchar are not turned into calls of themselves.
 #include "check.h"
 #include <stddef.h>
+#include <stdio.h>
 
 static int calls;
 

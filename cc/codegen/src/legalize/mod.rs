@@ -175,6 +175,7 @@ impl<I: Isa> Legalizer<'_, I> {
                 self.allocas.push(value);
                 None
             }
+            Inst::ObjectSize(_) => Some(self.builder.constant(Type::I64, -1)),
             Inst::IsConstant(_) => Some(self.builder.constant(Type::I32, 0)),
             Inst::MemCopy { .. } | Inst::MemSet { .. } => {
                 memory::expand_block_operation::<I>(&mut self.builder, self.options, inst);

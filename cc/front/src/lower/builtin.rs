@@ -45,6 +45,7 @@ impl Lower<'_> {
             }
             Builtin::IsConstant if self.options.optimize => Inst::IsConstant(self.value(args[0])),
             Builtin::IsConstant => return self.b.constant(ir::Type::I32, 0),
+            Builtin::ObjectSize => Inst::ObjectSize(self.value(args[0])),
             Builtin::Prefetch => {
                 Inst::Prefetch { addr: self.value(args[0]), write: constant(1) != 0, locality: constant(2) as u8 }
             }

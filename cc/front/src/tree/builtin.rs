@@ -25,6 +25,8 @@ pub enum Builtin {
     /// `(value)`: the `int` 1 if optimisation shows the value to be a constant, or else 0, which is always correct.
     /// The value has no effects.
     IsConstant,
+    /// `(pointer)`: at least the bytes left in the object, as a `size_t`; all ones if optimisation cannot tell.
+    ObjectSize,
     /// `(address, is_write, locality)`; the last two are constants. Evaluating the address is enough.
     Prefetch,
     /// `(level)`, a constant.

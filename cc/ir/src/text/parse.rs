@@ -137,6 +137,7 @@ impl Parser {
                 let symbol = self.symbol()?;
                 Inst::TlsAddr { symbol, reach: self.word(Reach::from_name)?, model: self.word(TlsModel::from_name)? }
             }
+            "object_size" => Inst::ObjectSize(self.value()?),
             "is_constant" => Inst::IsConstant(self.value()?),
             "pair" => Inst::Pair { low: self.value()?, high: self.value()? },
             "low" | "high" => Inst::Half { of: self.value()?, high: name == "high" },

@@ -129,6 +129,7 @@ impl Printer<'_> {
             }
             Inst::Select { .. } => plain("select"),
             Inst::IsConstant(_) => plain("is_constant"),
+            Inst::ObjectSize(_) => plain("object_size"),
             Inst::Pair { .. } => plain("pair"),
             Inst::VaStart { .. } => plain("va_start"),
             Inst::StackSave => plain("stack_save"),

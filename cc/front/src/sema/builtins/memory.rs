@@ -177,7 +177,7 @@ impl Parser<'_> {
         Some(self.convert(address, Type::SIZE))
     }
 
-    /// `(pointer, mode)`: the bytes left in the object, where the expression alone tells.
+    /// `(pointer, mode)`: the bytes left in the object, if that can be told.
     pub(super) fn object_size(&mut self, call: &Call) -> Option<Operand> {
         let pointer = self.dead_if(true, |parser| {
             let e = parser.assignment_expression();
@@ -187,6 +187,11 @@ impl Parser<'_> {
         let (mode, _) = self.integer_constant("the mode of '__builtin_object_size'")?;
         let size =
             Some(pointer.id()).filter(|&id| !self.has_effects(id)).and_then(|id| self.bytes_left(id, mode & 1 != 0));
+        // A pointer variable, such as the parameter of one of glibc's checking wrappers, is left to the optimiser.
+        let is_variable = matches!(self.expr(pointer).kind, ExprKind::Local(_)) && self.kind(pointer) == Kind::Pointer;
+        if is_variable && mode & 2 == 0 && self.options.optimize && !self.has_effects(pointer.id()) {
+            return Some(self.builtin_node(Builtin::ObjectSize, &[pointer], Type::SIZE, call.loc));
+        }
         Some(self.constant(size.unwrap_or(if mode & 2 == 0 { u64::MAX } else { 0 }).into(), Type::SIZE, call.loc))
     }
 

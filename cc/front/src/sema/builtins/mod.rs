@@ -369,7 +369,7 @@ impl Parser<'_> {
     fn is_safe_to_evaluate(&self, id: crate::tree::ExprId, depth: u32) -> bool {
         let safe = |id| depth < 16 && self.is_safe_to_evaluate(id, depth + 1);
         match self.f[id].kind {
-            ExprKind::Constant(_) | ExprKind::WideConstant(_) => true,
+            ExprKind::Constant(_) | ExprKind::WideConstant(_) | ExprKind::Builtin(Builtin::ObjectSize, _) => true,
             ExprKind::Local(_) => !self.f[id].ty.is_volatile() && !self.f[id].ty.is_atomic(),
             ExprKind::Convert(_, a) | ExprKind::Unary(_, a) | ExprKind::Not(a) => safe(a),
             ExprKind::Binary(BinaryOp::Div | BinaryOp::Rem, ..) => false,

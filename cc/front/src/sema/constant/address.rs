@@ -93,6 +93,7 @@ impl Parser<'_> {
                 Value::number(self.compare_addresses(op, value(left)?, value(right)?)?.into())
             }
             ExprKind::Builtin(Builtin::IsConstant, _) => Value::number(0),
+            ExprKind::Builtin(Builtin::ObjectSize, _) => Value::number(u64::MAX.into()),
             ExprKind::Not(operand) => Value::number((!truth(operand)?).into()),
             ExprKind::And(left, right) => Value::number((truth(left)? && truth(right)?).into()),
             ExprKind::Or(left, right) => Value::number((truth(left)? || truth(right)?).into()),

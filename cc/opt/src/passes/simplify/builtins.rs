@@ -2,10 +2,12 @@
 
 use cranelift_entity::EntityRef;
 use rcc_ir::{
-    AbiType, Access, AccessFlags, BinaryOp, CallFlags, CallId, Cond, Inst, Libcall, Reach, Type, UnaryOp, Value, Values,
+    AbiType, Access, AccessFlags, AliasClass, BinaryOp, CallFlags, CallId, Cond, Inst, Libcall, Reach, Type, UnaryOp,
+    Value, Values,
 };
 
 use super::{Rewrite, Simplifier};
+use crate::alias::{Base, Place};
 
 fn unaligned(ty: Type) -> Access {
     Access { flags: AccessFlags::UNALIGNED, ..Access::plain(ty) }
@@ -31,13 +33,9 @@ impl Simplifier<'_> {
                 self.func.as_const(args[2]).or(is_unused.then_some(0))?;
                 self.copy(args[0], args[1], args[2], name == b"memmove")
             }
-            (b"memset", [Ptr, I32, I64], Ptr) => {
-                self.make(
-                    Inst::MemSet { dst: args[0], byte: args[1], size: args[2], align_log2: 0, volatile: false },
-                    Type::Void,
-                );
-                args[0]
-            }
+            (b"memset", [Ptr, I32, I64], Ptr) => self.fill(args[0], args[1], args[2]),
+            (name @ (b"__memcpy_chk" | b"__memmove_chk"), [Ptr, Ptr, I64, I64], Ptr)
+            | (name @ b"__memset_chk", [Ptr, I32, I64, I64], Ptr) => self.unchecked(name, &args)?,
             (b"strlen", [Ptr], I64) if let Some(text) = string(self, 0) => self.constant(ty, text.len() as i64),
             (b"strcpy", [Ptr, Ptr], Ptr) if let Some(text) = string(self, 1) => {
                 let size = self.constant(I64, text.len() as i64 + 1);
@@ -84,6 +82,44 @@ impl Simplifier<'_> {
             _ => return None,
         };
         Some(result.into())
+    }
+
+    /// Only a parameter can become a known object, by inlining.
+    pub(super) fn object_size(&mut self, pointer: Value) -> Option<Rewrite> {
+        let place = Place::new(self.func, pointer, 0, 0, AliasClass::ANY);
+        let size = match place.object {
+            Base::Slot(slot) => Some(self.func.slots[slot].size),
+            Base::Symbol(symbol) => self.cx.facts.size(symbol),
+            Base::Value(base)
+                if !self.cx.is_late
+                    && self.func[base] == Inst::Param
+                    && self.func.block_of(base) == Some(self.func.entry()) =>
+            {
+                return None;
+            }
+            _ => None,
+        };
+        // At an unknown index, the whole object is still a bound.
+        let skipped = if place.base == place.object { place.offset.max(0) as u64 } else { 0 };
+        Some(self.constant(Type::I64, size.map_or(-1, |size| size.saturating_sub(skipped) as i64)).into())
+    }
+
+    /// Turns `__memcpy_chk` and its like into the plain operation, if the check cannot fail.
+    fn unchecked(&mut self, name: &[u8], args: &[Value]) -> Option<Value> {
+        let room = self.func.as_const(args[3])? as u64;
+        if self.range(args[2]).unsigned.1.min(self.func.as_const(args[2]).map_or(u64::MAX, |size| size as u64)) > room {
+            return None;
+        }
+        Some(if name == b"__memset_chk" {
+            self.fill(args[0], args[1], args[2])
+        } else {
+            self.copy(args[0], args[1], args[2], name == b"__memmove_chk")
+        })
+    }
+
+    fn fill(&mut self, dst: Value, byte: Value, size: Value) -> Value {
+        self.make(Inst::MemSet { dst, byte, size, align_log2: 0, volatile: false }, Type::Void);
+        dst
     }
 
     fn call_instead(&mut self, id: CallId, routine: Libcall, arg: Value) -> Rewrite {

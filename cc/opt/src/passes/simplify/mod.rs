@@ -146,6 +146,7 @@ impl Simplifier<'_> {
             Inst::Unary { op, arg } => self.unary_rules(op, arg, ty),
             Inst::Cmp { cond, lhs, rhs } => self.compare_rules(cond, lhs, rhs),
             Inst::Select { cond, if_true, if_false } => self.select_rules(cond, if_true, if_false, ty),
+            Inst::ObjectSize(pointer) => self.object_size(pointer),
             Inst::IsConstant(arg) => {
                 let is_constant = matches!(self.func[arg], Inst::Const(_) | Inst::WideConst(_));
                 (is_constant || self.cx.is_late).then(|| self.constant(ty, is_constant.into()).into())
