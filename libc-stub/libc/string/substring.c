@@ -22,7 +22,7 @@ static bool fits(struct search *search, size_t position) {
   size_t end = position + search->needle_size;
   if (end > search->size && search->terminated)
     search->size += __strnlen((const char *)search->haystack + search->size,
-                              end - search->size + 256 + min_size(position, 8192));
+                              end - search->size + 1024 + min_size(position, 8192));
   return end <= search->size;
 }
 
@@ -75,6 +75,33 @@ static void *two_way(struct search *search, size_t position) {
   return NULL;
 }
 
+#ifdef __x86_64__
+/* How many of `count` positions, in blocks of 64, lack the needle's first or its last byte. */
+static size_t skip_blocks(const u8 *text, size_t count, const u8 *needle, size_t size) {
+  size_t done = 0;
+  __asm__("vpbroadcastb (%3), %%ymm2\n"
+          "vpbroadcastb -1(%3,%4), %%ymm3\n"
+          "1: vpcmpeqb (%1,%0), %%ymm2, %%ymm0\n"
+          "vpcmpeqb (%2,%0), %%ymm3, %%ymm1\n"
+          "vpand %%ymm1, %%ymm0, %%ymm0\n"
+          "vpcmpeqb 32(%1,%0), %%ymm2, %%ymm1\n"
+          "vpcmpeqb 32(%2,%0), %%ymm3, %%ymm4\n"
+          "vpand %%ymm4, %%ymm1, %%ymm1\n"
+          "vpor %%ymm1, %%ymm0, %%ymm0\n"
+          "vpmovmskb %%ymm0, %%eax\n"
+          "test %%eax, %%eax\n"
+          "jnz 2f\n"
+          "add $64, %0\n"
+          "cmp %5, %0\n"
+          "jb 1b\n"
+          "2: vzeroupper"
+          : "+&r"(done)
+          : "r"(text), "r"(text + size - 1), "r"(needle), "r"(size), "r"(count & -64UL)
+          : "rax", "xmm4", AVX_CLOBBERS);
+  return done;
+}
+#endif
+
 static void *find(struct search *search) {
   const u8 *haystack = search->haystack, *needle = search->needle;
   size_t size = search->needle_size, position = 0, wasted = 0;
@@ -83,6 +110,8 @@ static void *find(struct search *search) {
     size_t last = search->size - size;
     // Many positions at a time, skips those where the first or the last byte differs.
 #if defined __x86_64__
+    if (last - position >= 128 && cpu_has(CPU_AVX2))
+      position += skip_blocks(haystack + position, last - position, needle, size);
     vector head = broadcast(needle[0]), tail = broadcast(needle[size - 1]);
     for (u32 marks; position + 16 <= last; position += 16) {
       marks = equal_bytes(AT_128(haystack + position), head) &

@@ -1,6 +1,7 @@
 /* Linux's system call numbers. AArch64 and RISC-V share the kernel's generic table. */
 #ifndef _SYS_SYSCALL_H
 #define _SYS_SYSCALL_H
+#include <asm/unistd.h>
 #define SYS_pidfd_send_signal 424
 #define SYS_io_uring_setup 425
 #define SYS_io_uring_enter 426
