@@ -3,7 +3,9 @@
 # for: cross bundled
 cp -a "$SOURCES/zlib/tree" ../zlib
 (cd ../zlib && CFLAGS="-O2 -fPIC" ./configure --static && make libz.a)
-./configure $HOST --disable-maintainer-mode CPPFLAGS="-I$PWD/../zlib" LDFLAGS="-L$PWD/../zlib"
+# The bundled libc makes no shared libraries.
+$CC -shared -xc /dev/null -o ../probe.so && static= || static=--disable-shared
+./configure $HOST $static --disable-maintainer-mode CPPFLAGS="-I$PWD/../zlib" LDFLAGS="-L$PWD/../zlib"
 make
 if [ -z "$RUN" ]; then
   make check

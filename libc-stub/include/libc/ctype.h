@@ -1,7 +1,7 @@
 /* Character handling (C17 7.4). In both locales only ASCII characters belong to a class. */
 #ifndef _CTYPE_H
 #define _CTYPE_H
-#include <bits/types.h>
+#include <bits/system.h>
 int isalnum(int), isalpha(int), iscntrl(int), isdigit(int), isgraph(int), islower(int),
     isprint(int), ispunct(int), isspace(int), isupper(int), isxdigit(int), tolower(int),
     toupper(int);

@@ -1,7 +1,7 @@
 /* Format conversion of integer types (C17 7.8). */
 #ifndef _INTTYPES_H
 #define _INTTYPES_H
-#include <bits/types.h>
+#include <bits/system.h>
 #include <stdint.h>
 
 typedef struct {

@@ -1,7 +1,8 @@
 /* Unicode utilities (C17 7.28). */
 #ifndef _UCHAR_H
 #define _UCHAR_H
-#include <bits/types.h>
+#include <bits/system.h>
+typedef __SIZE_TYPE__ size_t;
 typedef __mbstate_t mbstate_t;
 typedef __CHAR16_TYPE__ char16_t;
 typedef __CHAR32_TYPE__ char32_t;

@@ -1,7 +1,10 @@
 /* Localisation (C17 7.11). The locales are C and C.UTF-8. */
 #ifndef _LOCALE_H
 #define _LOCALE_H
-#include <bits/types.h>
+#include <bits/system.h>
+#ifndef NULL
+#define NULL ((void *)0)
+#endif
 #define LC_CTYPE 0
 #define LC_NUMERIC 1
 #define LC_TIME 2
@@ -19,8 +22,11 @@ struct lconv {
   char *decimal_point, *thousands_sep, *grouping, *int_curr_symbol, *currency_symbol;
   char *mon_decimal_point, *mon_thousands_sep, *mon_grouping, *positive_sign, *negative_sign;
   char int_frac_digits, frac_digits, p_cs_precedes, p_sep_by_space, n_cs_precedes, n_sep_by_space;
-  char p_sign_posn, n_sign_posn, int_p_cs_precedes, int_p_sep_by_space, int_n_cs_precedes;
-  char int_n_sep_by_space, int_p_sign_posn, int_n_sign_posn;
+  char p_sign_posn, n_sign_posn;
+#ifdef __RCC_C99
+  char int_p_cs_precedes, int_p_sep_by_space, int_n_cs_precedes, int_n_sep_by_space;
+  char int_p_sign_posn, int_n_sign_posn;
+#endif
 };
 char *setlocale(int, const char *);
 struct lconv *localeconv(void);
