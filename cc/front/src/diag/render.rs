@@ -11,6 +11,7 @@ use super::{Diagnostic, Severity};
 use crate::context::Context;
 use crate::lex::scan;
 use crate::source::{Inclusion, Loc, Span};
+use crate::token::Tk;
 
 /// A backtrace shows this many of the outermost macros, and as many of the innermost.
 const BACKTRACE_ENDS: usize = 3;
@@ -52,8 +53,11 @@ impl Page<'_> {
         let mut span = diagnostic.span;
         if diagnostic.after {
             caret = sources.use_site(span.last);
-            caret.0 +=
-                sources.inclusion_at(caret).map_or(0, |(file, offset)| self.token_len(file, offset as usize)) as u32;
+            if let Some((file, offset)) = sources.inclusion_at(caret) {
+                let len = self.token_len(file, offset as usize);
+                let rest = &file.file.text()[offset as usize + len..];
+                caret.0 += (len + if span.last.is_in_macro() { self.arguments_len(rest) } else { 0 }) as u32;
+            }
             span = caret.into();
         }
         self.include_trail(caret);
@@ -63,7 +67,9 @@ impl Page<'_> {
             let style = self.style(AnsiColor::Cyan);
             _ = writeln!(self.out, "  {style}help:{style:#} {}", printable(hint));
         }
-        self.macro_trail(diagnostic.span.first);
+        if !diagnostic.after {
+            self.macro_trail(diagnostic.span.first);
+        }
         for (span, note) in &diagnostic.notes {
             self.note(*span, note);
         }
@@ -165,6 +171,22 @@ impl Page<'_> {
         // The first line is an empty gutter.
         for line in rendered.lines().skip(1) {
             _ = writeln!(self.out, "  {}", line.trim_end());
+        }
+    }
+
+    /// The length of the parenthesised list that opens `text`; 0 if there is none.
+    fn arguments_len(&self, text: &[u8]) -> usize {
+        let (mut pos, mut depth) = (0, 0);
+        loop {
+            let (kind, len) = scan::token(&text[pos..], &self.cx.lang);
+            pos += len;
+            match (kind, depth) {
+                (Tk::LParen, _) => depth += 1,
+                (Tk::Eof, _) | (_, 0) => return 0,
+                (Tk::RParen, 1) => return pos,
+                (Tk::RParen, _) => depth -= 1,
+                _ => {}
+            }
         }
     }
 

@@ -238,6 +238,16 @@ t.c:1:24: note: expanded from macro 'cat'
 }
 
 #[test]
+fn what_is_missing_after_a_macro_is_missing_after_its_arguments() {
+    let (cx, options, cache) =
+        (Context::new(Lang::default(), WarningOptions::default()), Options::default(), FileCache::default());
+    let (input, mut tokens) = (Input::Text { name: "t.c", bytes: b"#define f(a) g\nf((1) \")\") x" }, Vec::new());
+    Preprocessor::new(&cx, &options, &cache, input).refill(&mut tokens);
+    cx.report(&STRAY, tokens[0].loc).after();
+    assert!(cx.render_diagnostics(false).starts_with("t.c:2:11:"));
+}
+
+#[test]
 fn runaway_input_is_refused() {
     fails("#include <self.h>", "nested more than 200 deep");
     fails(format!("#define f(x) x\n{}{}", "f(".repeat(1100), ")".repeat(1100)), "nested more than 1000 deep");
