@@ -8,6 +8,11 @@ use super::table::{ROWS, op};
 use crate::{Inst, NO_REG, Printer, Reference, Reg};
 
 pub(super) fn print(inst: &Inst, out: &mut Printer) {
+    if inst.op == op::DATA16 {
+        // GNU as warns of this prefix when it stands alone.
+        out.str(".byte\t0x66");
+        return;
+    }
     let row = &ROWS[usize::from(inst.op)];
     let prefixes = [
         (WIDE_DISP, "{disp32} "),

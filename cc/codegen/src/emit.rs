@@ -495,12 +495,16 @@ impl Writer<'_, '_> {
     #[inline]
     fn moves<I: Isa>(&mut self, moves: &[Move]) {
         let (frame, emitter) = (self.emitter.frame, &mut self.emitter);
-        for &step @ Move { to, from, class } in moves {
+        for &step @ Move { to, from, class, is_narrow } in moves {
             if let Some(recorder) = &mut self.recorder {
                 recorder.before_move(emitter.stream, step);
             }
             match (to, from) {
                 (_, Location::Constant(id)) if matches!(self.machine.constants[id], Constant::Undef(_)) => {}
+                (Location::Reg(to), Location::Reg(from)) if is_narrow => I::copy_narrow(emitter, to, from),
+                (Location::Reg(to), Location::Slot(from)) if is_narrow => {
+                    I::load_narrow(emitter, to, frame.address(from))
+                }
                 (Location::Reg(to), Location::Reg(from)) => I::copy(emitter, class, to, from),
                 (Location::Reg(to), Location::Slot(from)) => {
                     I::transfer(emitter, class, to, frame.address(from), false)

@@ -59,7 +59,7 @@ pub trait Legalize: Sized {
 
     /// Builds a replacement for `value` at the cursor, or leaves it to the selector. The replacement
     /// is legalised in turn. `legalize::expand` has the usual ones.
-    fn legalize(builder: &mut Builder, value: Value) -> Option<Value>;
+    fn legalize(builder: &mut Builder, options: &Options, value: Value) -> Option<Value>;
 
     /// Rewrites a whole legalised function, for optimised code only.
     fn prepare_optimized(_func: &mut Function) {}
@@ -145,6 +145,15 @@ pub trait Emit: Sized {
 
     /// Loads or stores a whole register, at an address from `Frame::address`.
     fn transfer(emitter: &mut Emitter, class: Class, reg: Reg, address: (Reg, i64), store: bool);
+
+    /// As `copy` and `transfer` do, for an `I32`. A store always takes the whole register.
+    fn copy_narrow(emitter: &mut Emitter, to: Reg, from: Reg) {
+        Self::copy(emitter, Class::Int, to, from);
+    }
+
+    fn load_narrow(emitter: &mut Emitter, to: Reg, address: (Reg, i64)) {
+        Self::transfer(emitter, Class::Int, to, address, false);
+    }
 
     fn materialize(emitter: &mut Emitter, to: Reg, constant: Constant);
 

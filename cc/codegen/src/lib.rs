@@ -40,6 +40,7 @@ pub struct Options {
     /// A product may be added without being rounded first.
     pub contract_floats: bool,
     pub addressing: Addressing,
+    pub extensions: Extensions,
     pub frame_pointer: bool,
     pub unwind_tables: bool,
     pub stack_protector: StackProtector,
@@ -54,6 +55,13 @@ pub enum StackProtector {
     /// Also those with any array, or a local whose address is taken.
     Strong,
     All,
+}
+
+/// The instructions beyond the base of x86-64 that the code may use.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Extensions {
+    pub popcnt: bool,
+    pub bmi2: bool,
 }
 
 /// Where the code may be loaded.

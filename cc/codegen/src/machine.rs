@@ -112,6 +112,13 @@ impl Machine {
         mentions
     }
 
+    /// A move of the value of `vreg`.
+    #[inline]
+    pub fn move_of(&self, vreg: VReg, to: Location, from: Location) -> Move {
+        let VRegData { class, is_narrow, .. } = self.vregs[vreg];
+        Move { to, from, class, is_narrow }
+    }
+
     /// Makes a slot for a register of this class.
     pub fn new_spill_slot(&mut self, func: &mut Function, class: Class) -> Slot {
         self.slot_used.push(true);
@@ -141,6 +148,8 @@ entity_impl!(ConstantId, "k");
 #[derive(Clone, Copy)]
 pub struct VRegData {
     pub class: Class,
+    /// Whether it is known to hold an `I32`.
+    pub is_narrow: bool,
     /// A register that some use wants it in.
     pub hint: Reg,
     /// Whether it is a block parameter, or appears in more than one block.
@@ -357,6 +366,8 @@ pub struct Move {
     pub to: Location,
     pub from: Location,
     pub class: Class,
+    /// Whether the value is an `I32`.
+    pub is_narrow: bool,
 }
 
 /// A set of registers, by their numbers in `rcc_asm`.

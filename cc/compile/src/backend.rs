@@ -69,6 +69,7 @@ impl<'a> Backend<'a> {
                 optimize_size: options.opt_level == OptLevel::Os,
                 contract_floats: optimize && options.contract_floats,
                 addressing: options.addressing,
+                extensions: options.extensions,
                 frame_pointer: options.frame_pointer.unwrap_or(!optimize),
                 unwind_tables: options.debug_info || options.unwind_tables.unwrap_or(has_unwinder),
                 stack_protector: options.stack_protector,

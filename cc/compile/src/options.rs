@@ -54,6 +54,7 @@ pub struct Options {
     pub function_sections: bool,
     pub data_sections: bool,
     pub march: Option<String>,
+    pub extensions: rcc_codegen::Extensions,
     /// Whether the linker may shrink RISC-V code; `None` leaves it to the optimisation level.
     pub relax: Option<bool>,
     /// Arguments for the assembler, as after `-Wa,`.
@@ -125,6 +126,7 @@ impl Options {
             function_sections: false,
             data_sections: false,
             march: None,
+            extensions: Default::default(),
             relax: None,
             assembler_arguments: Vec::new(),
             threads: None,

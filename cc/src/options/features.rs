@@ -51,7 +51,7 @@ pub fn check_feature(name: &str) -> Result<()> {
 
 const ANY_MACHINE: &str = "tune=* cpu=* little-endian omit-leaf-frame-pointer no-omit-leaf-frame-pointer";
 
-/// rcc's code needs only the base of each ISA, so whatever adds to that, or takes an extension away, changes nothing.
+/// rcc's code needs only the base of each ISA, so most of what adds to that, or takes an extension away, changes nothing.
 const X86_64: &str = "64 arch=* cmodel=small fpmath=sse red-zone asm=att tls-dialect=* stackrealign prefer-vector-width=* \
     mmx sse* ssse3 avx* bmi* popcnt lzcnt fma* f16c aes pclmul sha crc32 cx16 movbe adx rdrnd rdseed fxsr xsave* 80387 ieee-fp \
     no-mmx no-sse3 no-ssse3 no-sse4* no-avx* no-bmi* no-fma* no-popcnt no-vzeroupper";
@@ -71,10 +71,32 @@ pub fn apply_machine_flag(options: &mut Options, flag: &str) -> Result<()> {
     match (arch, flag.strip_prefix("arch=")) {
         (Arch::Riscv64, Some(name)) if includes_rv64g(name) => options.march = Some(name.to_owned()),
         (Arch::Riscv64, _) if flag == "relax" || flag == "no-relax" => options.relax = Some(flag == "relax"),
+        (Arch::X86_64, _) if is_in(harmless, flag) => choose_extensions(options, flag),
         _ if is_in(ANY_MACHINE, flag) || is_in(harmless, flag) => {}
         _ => return Err(format!("'-m{flag}' is not supported for {}", arch.name()).into()),
     }
     Ok(())
+}
+
+/// Notes whether an x86-64 flag allows or forbids one of the extensions that rcc can use.
+fn choose_extensions(options: &mut Options, flag: &str) {
+    const WITH_BMI2: &str = "x86-64-v3 x86-64-v4 core-avx2 haswell broadwell skylake* cascadelake icelake* tigerlake alderlake sapphirerapids znver*";
+    const WITH_POPCNT: &str = "x86-64-v2 corei7* core-avx-i nehalem westmere sandybridge ivybridge bdver* btver*";
+    let extensions = &mut options.extensions;
+    match flag.strip_prefix("arch=") {
+        #[cfg(target_arch = "x86_64")]
+        Some("native") => {
+            extensions.popcnt |= is_x86_feature_detected!("popcnt");
+            extensions.bmi2 |= is_x86_feature_detected!("bmi2");
+        }
+        Some(name) => {
+            extensions.bmi2 |= is_in(WITH_BMI2, name);
+            extensions.popcnt |= is_in(WITH_BMI2, name) || is_in(WITH_POPCNT, name);
+        }
+        None if is_in("popcnt sse4 sse4.2 avx* no-popcnt", flag) => extensions.popcnt = flag != "no-popcnt",
+        None if is_in("bmi2 no-bmi2", flag) => extensions.bmi2 = flag == "bmi2",
+        None => {}
+    }
 }
 
 fn includes_rv64g(name: &str) -> bool {

@@ -128,8 +128,12 @@ impl TypeGenerator {
         let element = element.or(own_element.as_ref());
         let count = self.random.pick(&[0, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 4, 4, 5]);
         let mut body = String::new();
-        let members =
+        let members: Vec<Member> =
             (0..count).filter_map(|index| self.member(&mut body, format!("m{index}"), depth, element)).collect();
+        // Unnamed bit-fields alone are undefined (C17 6.7.2.1p8), and compilers differ on them.
+        if members.is_empty() {
+            body.clear();
+        }
 
         let is_union = self.random.percent(12);
         let name = format!("{} t{}", if is_union { "union" } else { "struct" }, self.aggregates.len());

@@ -63,7 +63,7 @@ impl Legalize for Aarch64 {
     }
 
     #[inline]
-    fn legalize(builder: &mut Builder, value: Value) -> Option<Value> {
+    fn legalize(builder: &mut Builder, _options: &crate::Options, value: Value) -> Option<Value> {
         Some(match builder.func[value] {
             Inst::Overflows { op: op @ (OverflowOp::SMul | OverflowOp::UMul), lhs, rhs } => {
                 expand::overflows(builder, op, lhs, rhs)

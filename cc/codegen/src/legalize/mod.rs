@@ -164,7 +164,7 @@ impl<I: Isa> Legalizer<'_, I> {
             Inst::VaStart { list } => Some(self.va_start(list)),
             Inst::VaArg { list, ty } => Some(I::va_arg(&mut self.builder, list, ty)),
             Inst::Asm(asm) => {
-                let replacement = I::legalize(&mut self.builder, value);
+                let replacement = I::legalize(&mut self.builder, self.options, value);
                 if replacement.is_none() {
                     match_register_files::<I>(&mut self.builder, value, asm)
                         .map_err(|message| Error { loc, message })?;
@@ -201,6 +201,6 @@ impl<I: Isa> Legalizer<'_, I> {
                 return replacement;
             }
         }
-        memory::expand_unaligned::<I>(builder, inst).or_else(|| I::legalize(builder, value))
+        memory::expand_unaligned::<I>(builder, inst).or_else(|| I::legalize(builder, self.options, value))
     }
 }

@@ -12,7 +12,7 @@ use super::moves::ParallelMove;
 use super::{allocatable, out_of_registers};
 use crate::Error;
 use crate::isa::Isa;
-use crate::machine::{Class, Kind, Location, Machine, Move, Operand, RegSet, Role, VReg};
+use crate::machine::{Class, Kind, Location, Machine, Operand, RegSet, Role, VReg};
 
 #[derive(Default)]
 pub struct LocalAllocator {
@@ -65,7 +65,7 @@ impl Walk<'_> {
             for index in 0..self.machine.args_on(edge).len() {
                 let (param, arg) = self.machine.args_on(edge)[index];
                 let (to, from) = (Location::Slot(self.slot(param)), self.location(arg));
-                self.buffers.parallel.add(to, from, self.machine.vregs[param].class);
+                self.buffers.parallel.add(self.machine.move_of(param, to, from));
             }
             let start = self.machine.moves.len() as u32;
             self.buffers.parallel.flush::<I>(self.func, self.machine);
@@ -187,8 +187,8 @@ impl Walk<'_> {
             let operand = self.machine.operands[position];
             let reg = match operand.role {
                 Role::Read if operand.fixed => {
-                    let (from, class) = (self.location(operand.vreg), self.machine.vregs[operand.vreg].class);
-                    self.buffers.parallel.add(Location::Reg(operand.reg), from, class);
+                    let from = self.location(operand.vreg);
+                    self.buffers.parallel.add(self.machine.move_of(operand.vreg, Location::Reg(operand.reg), from));
                     continue;
                 }
                 Role::EarlyWrite if !operand.fixed => self.take::<I>(operand.vreg, locked | early)?,
@@ -309,6 +309,6 @@ impl Walk<'_> {
 
     #[inline]
     fn push_move(&mut self, to: Location, from: Location, vreg: VReg) {
-        self.machine.moves.push(Move { to, from, class: self.machine.vregs[vreg].class });
+        self.machine.moves.push(self.machine.move_of(vreg, to, from));
     }
 }

@@ -28,9 +28,9 @@ const DONE: u32 = u32::MAX;
 
 impl ParallelMove {
     #[inline]
-    pub fn add(&mut self, to: Location, from: Location, class: Class) {
-        if to != from {
-            self.pending.push(Move { to, from, class });
+    pub fn add(&mut self, step: Move) {
+        if step.to != step.from {
+            self.pending.push(step);
         }
     }
 

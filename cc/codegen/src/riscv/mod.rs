@@ -61,7 +61,7 @@ impl Legalize for Riscv {
     }
 
     #[inline]
-    fn legalize(builder: &mut Builder, value: Value) -> Option<Value> {
+    fn legalize(builder: &mut Builder, _options: &crate::Options, value: Value) -> Option<Value> {
         Some(match builder.func[value] {
             Inst::Unary { op: UnaryOp::Popcount, arg } => expand::popcount(builder, arg),
             Inst::Unary { op: UnaryOp::Clz, arg } => expand::clz(builder, arg),

@@ -427,7 +427,9 @@ impl<I: Select> Selector<'_, I> {
             return vreg;
         }
         let vreg = self.temp(Class::of(self.func.ty(value)));
-        self.machine.vregs[vreg].global = self.func.block_of(value) != Some(self.block);
+        let data = &mut self.machine.vregs[vreg];
+        (data.global, data.is_narrow) =
+            (self.func.block_of(value) != Some(self.block), self.func.ty(value) == Type::I32);
         let info = &mut self.buffers.values[value.index()];
         (info.vreg, info.is_needed) = (vreg.into(), true);
         vreg
@@ -447,6 +449,7 @@ impl<I: Select> Selector<'_, I> {
         let block = self.block;
         self.machine.vregs.push(VRegData {
             class,
+            is_narrow: false,
             hint: NO_REG,
             global: false,
             written: true,

@@ -3,14 +3,14 @@
 //! A pseudo-instruction is named by the row of its main instruction; see `expand`.
 
 use rcc_asm::x86_64::{
-    COND_SHIFT, Cond as Flags, DWORD, MEM, QWORD, R11, RBP, RDX, RIP, RSP, SCALE_SHIFT, SIZE_MASK, SYMBOLIC_IMM, XMM0,
-    modifier, op,
+    COND_SHIFT, Cond as Flags, DWORD, MEM, QWORD, R10, R11, RAX, RBP, RDX, RIP, RSP, SCALE_SHIFT, SIZE_MASK,
+    SYMBOLIC_IMM, XMM0, modifier, op,
 };
 use rcc_asm::{Cfi, Inst as Asm, Label, NO_REG, Reference, Reg, Stream};
 use rcc_ir::Type;
 
 use super::select::{load_row, store_row, tls_call};
-use super::{RM, SCRATCH, X86_64, at, atomics, fits_32_bits, inst, inst_imm, on, peephole, reference};
+use super::{RM, SCRATCH, X86_64, at, atomics, fits_32_bits, inst, inst_imm, on, peephole, reference, size_of};
 use crate::Addressing;
 use crate::emit::{Emitter, to_label};
 use crate::frame::{Frame, PROBE_INTERVAL};
@@ -85,7 +85,11 @@ impl Emit for X86_64 {
             rest %= PROBE_INTERVAL;
         }
         if rest > 0 {
-            emitter.push(adjust_stack(op::SUB_IMM, rest));
+            emitter.push(if rest == 8 {
+                on(inst(op::PUSH, QWORD), RAX, NO_REG)
+            } else {
+                adjust_stack(op::SUB_IMM, rest)
+            });
             if !frame.uses_frame_pointer {
                 emitter.cfi(Cfi::DefCfaOffset(frame.size as i64));
             }
@@ -101,7 +105,12 @@ impl Emit for X86_64 {
         } else if frame.dynamic_stack {
             emitter.push(load_address(RSP, RBP, frame.frame_pointer_offset as i64 - frame.saved_size as i64));
         } else if rest > 0 {
-            emitter.push(adjust_stack(op::ADD_IMM, rest));
+            let is_popped = rest == 8 && emitter.options.optimize_size;
+            emitter.push(if is_popped {
+                on(inst(op::POP, QWORD), R10, NO_REG)
+            } else {
+                adjust_stack(op::ADD_IMM, rest)
+            });
             if !frame.uses_frame_pointer {
                 emitter.cfi(Cfi::DefCfaOffset(frame.saved_size as i64));
             }
@@ -149,6 +158,20 @@ impl Emit for X86_64 {
     }
 
     #[inline]
+    fn copy_narrow(emitter: &mut Emitter, to: Reg, from: Reg) {
+        if to.max(from) < XMM0 {
+            emitter.push(on(load_row(Type::I32), to, from))
+        } else {
+            Self::copy(emitter, Class::Int, to, from)
+        }
+    }
+
+    #[inline]
+    fn load_narrow(emitter: &mut Emitter, to: Reg, address: (Reg, i64)) {
+        Self::framed(emitter, on(load_row(if to < XMM0 { Type::I32 } else { Type::F32 }), to, NO_REG), address);
+    }
+
+    #[inline]
     fn materialize(emitter: &mut Emitter, to: Reg, constant: Constant) {
         let asm = match constant {
             Constant::Bits { bits: 0, .. } | Constant::Wide { halves: [0, 0], .. } if to >= XMM0 => {
@@ -159,6 +182,16 @@ impl Emit for X86_64 {
                 relative(load_row(if ty.size() == 4 { Type::F32 } else { Type::F64 }), to, Reference::Label(literal))
             }
             Constant::Bits { bits: 0, .. } if !emitter.flags_live => on(inst(op::XOR, DWORD), to, to),
+            Constant::Bits { ty, bits: -1 } if emitter.options.optimize_size && !emitter.flags_live => {
+                on(inst_imm(op::OR_IMM, size_of(ty), -1), NO_REG, to)
+            }
+            // Three bytes for five, unless an unwinder would have to be told of the push.
+            Constant::Bits { bits: bits @ 1..128, .. }
+                if emitter.options.optimize_size && !emitter.options.unwind_tables =>
+            {
+                emitter.push(inst_imm(op::PUSH_IMM, QWORD, bits));
+                on(inst(op::POP, QWORD), to, NO_REG)
+            }
             Constant::Bits { ty, bits } if ty.size() == 4 || u32::try_from(bits).is_ok() => {
                 on(inst_imm(op::MOV_IMM, DWORD, (bits as i32).into()), to, NO_REG)
             }
@@ -203,6 +236,9 @@ impl Emit for X86_64 {
 
     fn store_constant(emitter: &mut Emitter, class: Class, address: (Reg, i64), constant: Constant) {
         match constant {
+            Constant::Bits { bits: 0, .. } if emitter.options.optimize_size && !emitter.flags_live => {
+                Self::framed(emitter, inst_imm(op::AND_IMM, QWORD, 0), address)
+            }
             // The upper half of an `I32` is left clear, as it is in a register.
             Constant::Bits { ty, bits } if fits_32_bits(ty.unsigned(bits) as i64) => {
                 Self::framed(emitter, inst_imm(op::MOV_STORE_IMM, QWORD, bits), address)
@@ -293,8 +329,10 @@ fn conditional_move(emitter: &mut Emitter, pseudo: Asm) {
     if result == moved {
         (moved, kept, flags) = (kept, moved, flags.inverse());
     }
-    if result != kept {
-        X86_64::copy(emitter, Class::Int, result, kept);
+    if result != kept && result < XMM0 {
+        emitter.push(on(inst(op::MOV, pseudo.mods & SIZE_MASK), result, kept));
+    } else if result != kept {
+        X86_64::copy(emitter, Class::Vector, result, kept);
     }
     if result < XMM0 {
         return emitter.push(on(inst(op::CMOV, pseudo.mods & SIZE_MASK | flags.mods()), result, moved));

@@ -6,7 +6,7 @@ use rcc_ir::{BinaryOp, Cond, Function, Inst, Type, UnaryOp, Value};
 
 use super::operand::{Rm, in_place};
 use super::select::load_row;
-use super::{REG, RM, Selector, fits_32_bits, inst, inst_imm, size_of};
+use super::{REG, RM, SPARE, Selector, fits_32_bits, inst, inst_imm, size_of};
 use crate::machine::{Class, Kind, Operand, Role, VReg};
 
 /// How many instructions apart a quotient and its remainder, or the halves of a product, are looked for.
@@ -235,6 +235,15 @@ impl Selector<'_> {
         match self.func.as_const(count).map(|count| count & last_bit) {
             Some(1) if operation == BinaryOp::Shl => self.multiply_by_constant(result, ty, lhs, 2),
             Some(count) => self.with_immediate(by_constant, size, result, lhs, count),
+            None if self.options.extensions.bmi2 && operation != BinaryOp::RotateRight => {
+                let row = match operation {
+                    BinaryOp::Shl => op::SHLX,
+                    BinaryOp::LShr => op::SHRX,
+                    _ => op::SARX,
+                };
+                let (count, rm) = (self.reg(self.shift_count(count, ty)), self.rm(lhs));
+                self.put(inst(row, size), &[Operand::write(REG, result), Operand::read(SPARE, count)], rm);
+            }
             None => {
                 let mut count = self.shift_count(count, ty);
                 if let Some(opposite) =
@@ -378,6 +387,7 @@ impl Selector<'_> {
             }
             // A processor without `tzcnt` takes it for `bsf`, which differs only for zero.
             Ctz => self.overwrite(inst(op::TZCNT, size), result, arg),
+            Popcount => self.overwrite(inst(op::POPCNT, size), result, arg),
             Clz => {
                 let highest = self.temp(Class::Int);
                 self.overwrite(inst(op::BSR, size), highest, arg);

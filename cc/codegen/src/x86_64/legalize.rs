@@ -29,10 +29,10 @@ impl Legalize for X86_64 {
     }
 
     #[inline]
-    fn legalize(builder: &mut Builder, value: Value) -> Option<Value> {
+    fn legalize(builder: &mut Builder, options: &Options, value: Value) -> Option<Value> {
         let ty = builder.func.ty(value);
         Some(match builder.func[value] {
-            Inst::Unary { op: UnaryOp::Popcount, arg } => expand::popcount(builder, arg),
+            Inst::Unary { op: UnaryOp::Popcount, arg } if !options.extensions.popcnt => expand::popcount(builder, arg),
             Inst::Unary { op: UnaryOp::UnsignedToFloat, arg } => unsigned_to_float(builder, ty, arg),
             Inst::Unary { op: UnaryOp::FloatToUnsigned, arg } => float_to_unsigned(builder, ty, arg),
             Inst::Binary { op: BinaryOp::CopySign, lhs, rhs, .. } if ty == Type::F80 => {

@@ -1,4 +1,4 @@
-//! x86-64 with the System V ABI, using nothing newer than SSE2.
+//! x86-64 with the System V ABI, using nothing newer than SSE2 unless `Extensions` allows it.
 //!
 //! The upper half of a register that holds an `I32` is undefined. So `Trunc` is free, and `Zext` is
 //! free after any 32-bit instruction, which clears that half. A `long double` rests in a vector

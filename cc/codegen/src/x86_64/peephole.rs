@@ -18,6 +18,7 @@ pub fn run(stream: &mut Stream) {
                     }
                     shorten_truth_value(&mut run[index..]);
                 }
+                op::ADD_IMM | op::SUB_IMM => step_by_one(&mut run[index]),
                 op::MOVQ_TO_VECTOR => exchange(&mut run[index..]),
                 _ => {}
             }
@@ -61,12 +62,20 @@ fn shorten_truth_value(run: &mut [Asm]) {
     }
 }
 
+/// `inc` and `dec` are a byte shorter, but leave the carry alone. So this is only for memory, whose flags nothing reads.
+fn step_by_one(asm: &mut Asm) {
+    let step = if asm.op == op::ADD_IMM { asm.imm } else { -asm.imm };
+    if asm.mods & MEM != 0 && step.abs() == 1 {
+        *asm = Asm { op: if step == 1 { op::INC } else { op::DEC }, imm: 0, ..*asm };
+    }
+}
+
 /// Swaps two registers directly rather than through the scratch register.
 fn exchange(run: &mut [Asm]) {
     let [aside, middle, back, ..] = run else { return };
     let (first, second) = (aside.regs[usize::from(RM)], back.regs[usize::from(RM)]);
     if aside.regs[usize::from(REG)] == SCRATCH
-        && *middle == on(inst(op::MOV, QWORD), first, second)
+        && [DWORD, QWORD].into_iter().any(|size| *middle == on(inst(op::MOV, size), first, second))
         && *back == on(Asm::new(op::MOVQ_FROM_VECTOR), SCRATCH, second)
     {
         (*aside, *middle, *back) = (on(inst(op::XCHG, QWORD), first, second), Asm::REMOVED, Asm::REMOVED);

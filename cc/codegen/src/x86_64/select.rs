@@ -159,6 +159,10 @@ impl Selector<'_> {
         let memory = self.address(addr, offset);
         let value = self.low_bits_source(value, ty);
         let source = match self.func[value] {
+            // Clearing a register and storing it is shorter than storing an immediate.
+            Inst::Const(0) if self.options.optimize_size && matches!(ty, Type::I32 | Type::I64 | Type::Ptr) => {
+                self.int_reg(0)
+            }
             Inst::Const(bits) => match immediate(bits, ty) {
                 Some(imm) => {
                     self.put(inst_imm(op::MOV_STORE_IMM, size_of(ty), imm), &[], memory);

@@ -120,8 +120,11 @@ impl Lower<'_> {
                         let (first, end) =
                             (bits.shift / 8, (u32::from(bits.shift) + u32::from(bits.width)).div_ceil(8) as u8);
                         let offset = (offset + field.offset) as u8 + first;
-                        (bits.width > 0)
-                            .then(|| Item::Bits(ir::Field { offset, size: end - first, kind: FieldKind::BitField }))
+                        // On x86-64, gcc passes a union that has a bit-field of width zero as if it had one of a byte.
+                        let is_counted = info.kind == Kind::Union && types.target.arch == crate::target::Arch::X86_64;
+                        (bits.width > 0 || is_counted && size > 0).then(|| {
+                            Item::Bits(ir::Field { offset, size: (end - first).max(1), kind: FieldKind::BitField })
+                        })
                     }));
                 }
                 Kind::Vector => layout.fields.extend(self.scalar(info.base).map(FieldKind::Vector).map(leaf)),

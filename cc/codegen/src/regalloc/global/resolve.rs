@@ -154,7 +154,7 @@ impl Resolver<'_> {
     #[inline]
     fn add_move(&mut self, place: Place, to: Location, from: Location, vreg: VReg) {
         if to != from && !matches!(to, Location::Constant(_)) {
-            self.buffers.moves.push((place, Move { to, from, class: self.machine.vregs[vreg].class }));
+            self.buffers.moves.push((place, self.machine.move_of(vreg, to, from)));
         }
     }
 
@@ -256,9 +256,9 @@ impl Resolver<'_> {
         let Buffers { moves, parallel, .. } = self.buffers;
         moves.sort_by_key(|&(place, _)| place);
         for group in moves.chunk_by(|a, b| a.0 == b.0) {
-            for &(_, Move { to, from, class }) in group {
-                parallel.add(to, from, class);
-                for location in [to, from] {
+            for &(_, step) in group {
+                parallel.add(step);
+                for location in [step.to, step.from] {
                     if let Location::Slot(slot) = location {
                         self.machine.slot_used[slot.index()] = true;
                     }
