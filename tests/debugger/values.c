@@ -79,5 +79,5 @@ int main(void) {
   enum colour shade = BLUE;
   stop();
   by_value(big, (point){5, 6}, GREEN, UNUSED_TYPE);
-  return aligned[0] + hidden_count;
+  return aligned[0] + hidden_count + head.whole;
 }

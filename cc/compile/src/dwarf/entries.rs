@@ -108,7 +108,12 @@ impl Entries {
     }
 
     pub fn close(&mut self) {
-        self.bytes.push(0);
+        match &mut self.current {
+            // It has turned out to have none.
+            Some((abbreviation, _)) if abbreviation.has_children => abbreviation.has_children = false,
+            _ => self.bytes.push(0),
+        }
+        self.end_attributes();
     }
 
     fn end_attributes(&mut self) {
@@ -205,7 +210,6 @@ impl Entries {
 
     /// Gives the label of the unit.
     pub fn finish(mut self, out: &mut DebugData) -> SymbolId {
-        self.end_attributes();
         let offsets = self.references.iter().map(|&(at, target)| (at, self.offsets[target.0 as usize]));
         for (at, word) in offsets.chain([(0, self.bytes.len() as u32 - 4)]) {
             self.bytes[at..at + 4].copy_from_slice(&word.to_le_bytes());

@@ -4,7 +4,7 @@
 //! one chunk, and a punctuator's kind from a table of byte pairs. Anything unusual, such as a line
 //! splice inside a token, goes to `unusual`, which copies the text clean and applies `scan`.
 
-mod chunk;
+pub(crate) mod chunk;
 mod interner;
 pub mod scan;
 mod skip;

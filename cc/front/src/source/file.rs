@@ -12,6 +12,8 @@ use std::sync::{Arc, Mutex, OnceLock};
 use hashbrown::HashMap;
 use memmap2::{Mmap, MmapOptions};
 
+use crate::lex::chunk::{self, Chunk};
+
 /// The number of zero bytes that follow a file's text.
 pub(crate) const PADDING: usize = 32;
 /// A source file or `#embed` resource may have this many bytes.
@@ -121,7 +123,17 @@ impl File {
 
     pub(super) fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {
-            std::iter::once(0).chain(memchr::memchr_iter(b'\n', self.text()).map(|at| at as u32 + 1)).collect()
+            // Lines are too short for a search for each to pay.
+            let (text, mut starts) = (self.padded_text(), Vec::with_capacity(self.text().len() / 24 + 1));
+            starts.push(0);
+            for at in (0..self.text().len()).step_by(chunk::WIDTH) {
+                let mut ends = Chunk::at(text, at).any_of([b'\n']);
+                while ends != 0 {
+                    starts.push(at as u32 + ends.trailing_zeros() + 1);
+                    ends &= ends - 1;
+                }
+            }
+            starts
         })
     }
 }
