@@ -20,9 +20,12 @@ ALWAYS_INLINE int byte_at(const struct search *search, const u8 *text, size_t i)
 
 static bool fits(struct search *search, size_t position) {
   size_t end = position + search->needle_size;
-  if (end > search->size && search->terminated)
-    search->size += __strnlen((const char *)search->haystack + search->size,
-                              end - search->size + 1024 + min_size(position, 8192));
+  // Measures well ahead, so that the vector loops seldom run out of text.
+  if (search->terminated && end + 128 > search->size) {
+    size_t wanted = end + 2048 + min_size(position, 8192);
+    search->size += __strnlen((const char *)search->haystack + search->size, wanted - search->size);
+    search->terminated = search->size == wanted;
+  }
   return end <= search->size;
 }
 
@@ -113,12 +116,14 @@ static void *find(struct search *search) {
     if (last - position >= 128 && cpu_has(CPU_AVX2))
       position += skip_blocks(haystack + position, last - position, needle, size);
     vector head = broadcast(needle[0]), tail = broadcast(needle[size - 1]);
-    for (u32 marks; position + 16 <= last; position += 16) {
-      marks = equal_bytes(AT_128(haystack + position), head) &
-              equal_bytes(AT_128(haystack + position + size - 1), tail);
-      if (!marks) continue;
-      position += __builtin_ctz(marks);
-      break;
+    while (last >= 15) {
+      // The final vector overlaps the one before.
+      size_t at = min_size(position, last - 15);
+      u32 marks = equal_bytes(AT_128(haystack + at), head) &
+                  equal_bytes(AT_128(haystack + at + size - 1), tail);
+      marks >>= position - at;
+      position = marks ? position + __builtin_ctz(marks) : min_size(at + 16, last);
+      if (marks || position == last) break;
     }
 #elif FAST_UNALIGNED_ACCESS
     u64 head = repeated(needle[0]), tail = repeated(needle[size - 1]), marks = 0;
@@ -143,9 +148,13 @@ void *memmem(const void *haystack, size_t size, const void *needle, size_t needl
 char *strstr(const char *haystack, const char *needle) {
   if (!*needle) return (char *)haystack;
   haystack = strchr(haystack, *needle);
-  if (!haystack || !needle[1]) return (char *)haystack;
-  return find(
-      &(struct search){(const u8 *)haystack, (const u8 *)needle, 0, strlen(needle), true, false});
+  if (!haystack) return NULL;
+  // An early match should not pay for measuring what follows it.
+  size_t matched = 1;
+  while (needle[matched] && needle[matched] == haystack[matched]) matched++;
+  if (!needle[matched]) return (char *)haystack;
+  return find(&(struct search){(const u8 *)haystack + 1, (const u8 *)needle, 0, strlen(needle),
+                               true, false});
 }
 
 char *strcasestr(const char *haystack, const char *needle) {

@@ -14,7 +14,9 @@ pub fn run(options: &Options) -> Result<()> {
         compiler.command(isa).arg(source).args(flags).arg(dir.path(name)).run().checked()?;
     }
 
-    println!("| case                   | CPU ms | glibc's | ratio |\n| ---------------------- | -----: | ------: | ----: |");
+    println!(
+        "| case                   | CPU ms | glibc's | ratio |\n| ---------------------- | -----: | ------: | ----: |"
+    );
     let cases = isa.runner(&dir.path("bundled")).run().checked()?.text();
     let mut ratios: Vec<(&str, f64)> = Vec::new();
     for case in cases.lines() {
