@@ -99,8 +99,9 @@ impl Recipe {
 
         let archiver = if compiler.is_ours() { binary("rcc-ar").display().to_string() } else { isa.gnu("ar") };
         let emulator = if isa.is_host() { String::new() } else { isa.runner(Path::new("")).to_string() };
+        // A shell ignores some signals in its background jobs, and test suites rely on them.
         let run = Cmd::new("sh")
-            .args(["-c", "exec sh -ex \"$0\" > ../log 2>&1"])
+            .args(["-c", "exec env --default-signal sh -ex \"$0\" > ../log 2>&1"])
             .arg(&self.path)
             .dir(work.join("tree"))
             .env("CC", compiler.command(isa).to_string())

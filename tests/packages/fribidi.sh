@@ -1,0 +1,3 @@
+# needs: meson ninja-build
+meson setup build -Ddocs=false
+meson test -C build --timeout-multiplier 10

@@ -1,0 +1,5 @@
+# needs: autoconf automake libtool
+autoreconf -fi
+./configure
+make
+make check

@@ -1,0 +1,3 @@
+# for: bundled
+make -C programs lz4
+make -C tests test-lz4-basic test-lz4-frame-concatenation test-fuzzer test-frametest FUZZER_TIME=-T3s

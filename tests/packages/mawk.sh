@@ -1,0 +1,4 @@
+# for: bundled
+./configure
+make
+make check

@@ -1,0 +1,3 @@
+./configure --enable-jit
+make
+make check
