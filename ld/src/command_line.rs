@@ -231,6 +231,8 @@ fn setter(name: &str) -> Option<Setter> {
         "init" => set!(|line, value| line.options.dynamic.init = Some(text(value)?)),
         "fini" => set!(|line, value| line.options.dynamic.fini = Some(text(value)?)),
         "O" | "G" => set!(|_, value| number(value, 10)?),
+        // The libraries that a shared input needs are never opened, so there is nothing to search for.
+        "rpath-link" => |_, _| Ok(()),
         // These only tune. gcc always names its LTO plugin; an object that needs it is refused when read.
         "plugin"
         | "plugin-opt"

@@ -49,7 +49,7 @@ fn programs_and_libraries_with_glibc() {
         let rcc = |arguments: &str| dir.command(&format!("rcc --target={isa}-linux-gnu {arguments}")).succeeds();
         rcc("-O2 -shared -fPIC library.c -o libdivide.so -Wl,-soname,libdivide.so,--no-undefined");
         for flags in ["-L. -ldivide", "-no-pie -fno-pie -O2 libdivide.so", "library.c", "-static library.c"] {
-            rcc(&format!("main.c {flags} -lm -pthread -Wl,-rpath,$ORIGIN"));
+            rcc(&format!("main.c {flags} -lm -pthread -Wl,-rpath,$ORIGIN,-rpath-link,."));
             assert_eq!(dir.program(isa, "a.out").unwrap().succeeds().text(), "21 1 2.0\ngoodbye\n", "{isa} {flags}");
         }
     }

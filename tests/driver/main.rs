@@ -1,5 +1,6 @@
 //! Black-box tests of the `rcc` command.
 
+mod build_systems;
 mod calls;
 mod linking;
 mod modes;

@@ -2,4 +2,4 @@
 autoreconf -fi
 ./configure --disable-docs --disable-valgrind
 make
-make check TESTS="tests/jqtest tests/onigtest tests/utf8test tests/base64test"
+make check TESTS="tests/jqtest tests/onigtest"

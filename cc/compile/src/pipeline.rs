@@ -174,7 +174,11 @@ impl<'scope, 'env, 'a> Leader<'scope, 'env, 'a> {
             state = if let Some(mut chunk) = state.chunks.pop_front() {
                 shared.wake(&state);
                 drop(state);
-                tokens.append(&mut chunk);
+                if tokens.is_empty() {
+                    std::mem::swap(tokens, &mut chunk);
+                } else {
+                    tokens.append(&mut chunk);
+                }
                 let mut state = shared.lock();
                 state.spare_chunks.push(chunk);
                 state

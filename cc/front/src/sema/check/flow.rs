@@ -93,7 +93,9 @@ impl Parser<'_> {
                 }
                 _ => (Some(true), id, None),
             };
-            (flow.is_reachable, flow.has_run) = (is_entered && truth != Some(false), true);
+            // `if (x) case 1: ...` is a deliberate way in.
+            let is_labelled = matches!(self.first_statement(branch), StmtKind::Label(_));
+            (flow.is_reachable, flow.has_run) = (is_entered && truth != Some(false), !is_labelled);
             self.walk(branch, flow, depth);
             is_left |= flow.is_reachable;
             has_run |= flow.is_reachable && flow.has_run;
@@ -128,6 +130,16 @@ impl Parser<'_> {
         }
     }
 
+    /// Looks into the blocks that a statement opens with.
+    fn first_statement(&self, mut id: StmtId) -> StmtKind {
+        while let StmtKind::Block(list, _) = self.f[id].kind
+            && let Some(&first) = self.f[list].first()
+        {
+            id = first;
+        }
+        self.f[id].kind
+    }
+
     /// `rest` is what is left of a block. Falling into a case that only jumps away is harmless.
     fn check_fallthrough(&self, rest: &[StmtId], flow: &Flow) {
         let StmtKind::Label(label) = self.f[rest[0]].kind else { return };
@@ -138,7 +150,7 @@ impl Parser<'_> {
         {
             return;
         }
-        let next = rest.iter().map(|&id| self.f[id].kind).find(|kind| !matches!(kind, StmtKind::Label(_)));
+        let next = rest.iter().map(|&id| self.first_statement(id)).find(|kind| !matches!(kind, StmtKind::Label(_)));
         let is_harmless = match next {
             None | Some(StmtKind::Break | StmtKind::Continue | StmtKind::Goto(_)) => true,
             Some(StmtKind::Return(value)) => value.get().is_none_or(|value| self.operand(value).is_constant()),

@@ -7,7 +7,7 @@ use crate::sema::operand::Operand;
 use crate::sema::parse::attributes::Attr;
 use crate::source::Span;
 use crate::tree::ExprKind;
-use crate::types::{Kind, Type};
+use crate::types::{Qualifiers, Kind, Type};
 
 messages! {
     Warning(Format) WRONG_TYPE = "'{}' expects {}, but the argument has type {}";
@@ -57,9 +57,12 @@ impl Parser<'_> {
         let arguments = self.arguments[first..].get(values.wrapping_sub(1)..).map(<[Operand]>::to_vec);
         let span = self.span(format);
         let Some(text) = self.format_text(format).map(<[u8]>::to_vec) else {
-            if let Some(arguments) = arguments
-                .filter(|_| !matches!(self.expr(format).kind, ExprKind::Conditional { .. }) && !format.is_constant())
-            {
+            let is_fixed = match self.expr(format).kind {
+                ExprKind::Conditional { .. } => true,
+                ExprKind::Address(array) => self.is_const_array(self.f[array].ty),
+                _ => format.is_constant(),
+            };
+            if let Some(arguments) = arguments.filter(|_| !is_fixed) {
                 self.report(if arguments.is_empty() { &INSECURE } else { &NOT_LITERAL }, span);
             }
             return;
@@ -102,6 +105,10 @@ impl Parser<'_> {
         let ExprKind::Global(symbol, _) = self.f[callee].kind else { return None };
         let position = self.attr_values.get(self.global_of(symbol).attrs, Attr::FORMAT_ARG)?;
         self.c_string(self.operand(*self.f[args].get((position as usize).wrapping_sub(1))?))
+    }
+
+    fn is_const_array(&self, ty: Type) -> bool {
+        self.types.kind(ty).is_array() && (ty.qualifiers() | self.types.base(ty).qualifiers()).contains(Qualifiers::CONST)
     }
 
     /// Reads what follows a `%`, and returns the arguments that it takes.

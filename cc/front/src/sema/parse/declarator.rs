@@ -430,6 +430,12 @@ impl Parser<'_> {
                 let ty = self.function_type(d.ty, first, flags, loc);
                 let is_identifier_list = flags.contains(TypeFlags::OLD_STYLE) && self.params.len() > first;
                 d.has_parameters = is_last && matches!(context, Context::File | Context::Block);
+                if flags.contains(TypeFlags::OLD_STYLE) && self.warns(Warning::StrictPrototypes) {
+                    let is_definition = d.has_parameters && (is_identifier_list || self.at(Tk::LBrace));
+                    if !(is_definition && d.name.is_some_and(|name| self.has_prototype(name))) {
+                        self.report(&NOT_PROTOTYPE, loc);
+                    }
+                }
                 if d.has_parameters {
                     self.signature.params.clear();
                     self.signature.params.extend_from_slice(&self.params[first..]);
@@ -442,6 +448,11 @@ impl Parser<'_> {
                 ty
             }
         }
+    }
+
+    fn has_prototype(&self, name: Name) -> bool {
+        let ty = self.linked_global(name).map(|id| self.global(id).ty);
+        ty.is_some_and(|ty| self.types.kind(ty) == Kind::Function && !self.types.info(ty).has(TypeFlags::OLD_STYLE))
     }
 
     fn function_type(&mut self, result: Type, first: usize, flags: TypeFlags, loc: Loc) -> Type {
@@ -459,9 +470,6 @@ impl Parser<'_> {
             self.report(&IGNORED_QUALIFIERS, loc);
         }
         let is_old_style = flags.contains(TypeFlags::OLD_STYLE);
-        if is_old_style && self.warns(Warning::StrictPrototypes) {
-            self.report(&NOT_PROTOTYPE, loc);
-        }
         let params = if is_old_style { &[] } else { &self.params[first..] };
         let types: smallvec::SmallVec<[Type; 16]> = params.iter().map(|param| param.ty.unqualified()).collect();
         self.types.function(if is_invalid { Type::ERROR } else { result.unqualified() }, &types, flags)

@@ -125,6 +125,8 @@ fn measure(options: &Options, contenders: &[Contender<'_>]) -> Vec<Result<Cost>>
 }
 
 fn sample(contender: &Contender<'_>) -> Result<Cost> {
+    // A child's peak memory starts from this process's, so Linux is asked to forget that.
+    let _ = std::fs::write("/proc/self/clear_refs", "5");
     let run = (contender.command)()?.run().checked()?;
     Ok(Cost {
         wall: run.wall.as_secs_f64() * 1e3,
