@@ -71,7 +71,8 @@ fn a_second_ccache_build_hits() {
         return;
     }
     let dir = project();
-    let ccache = |arguments: &str| dir.command(&format!("ccache {arguments}")).env("CCACHE_DIR", dir.path("cache")).succeeds();
+    let ccache =
+        |arguments: &str| dir.command(&format!("ccache {arguments}")).env("CCACHE_DIR", dir.path("cache")).succeeds();
     let build = |text: &str| {
         dir.write("value.h", text);
         ccache(&format!("{} -O2 -include value.h -MD -c root.c", compiler()));
@@ -102,10 +103,13 @@ fn distcc_gives_the_same_object() {
     fs::copy(binary("rcc"), dir.path("rcc")).unwrap();
     let rcc = dir.path("rcc").display().to_string();
     let address = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap().local_addr().unwrap();
-    let options = format!("--daemon --no-detach --listen 127.0.0.1 --allow 127.0.0.1 --jobs 1 --port {}", address.port());
+    let options =
+        format!("--daemon --no-detach --listen 127.0.0.1 --allow 127.0.0.1 --jobs 1 --port {}", address.port());
     let mut server = Command::new("distccd");
-    let _server = Server(server.args(options.split(' ')).env("DISTCC_CMDLIST", dir.write("allowed", &rcc)).spawn().unwrap());
-    let is_listening = || TcpStream::connect(address).inspect_err(|_| std::thread::sleep(Duration::from_millis(50))).is_ok();
+    let _server =
+        Server(server.args(options.split(' ')).env("DISTCC_CMDLIST", dir.write("allowed", &rcc)).spawn().unwrap());
+    let is_listening =
+        || TcpStream::connect(address).inspect_err(|_| std::thread::sleep(Duration::from_millis(50))).is_ok();
     assert!((0..600).any(|_| is_listening()));
 
     let distcc = dir.command(&format!("distcc {rcc} -O2 -c main.c -o remote.o")).env("DISTCC_DIR", dir.root());

@@ -10,11 +10,16 @@ use rcc_front::lang::Lang;
 use rcc_front::pp::{self, Preprocessor, PrintOptions};
 use rcc_front::target::{self, MacroOptions, Os, TargetInfo};
 use rcc_front::{Context, sema};
+use std::borrow::Cow;
 use std::io;
+use std::path::Path;
 
 pub fn compile(compiler: &Compiler, job: &Job<'_>) -> Outcome {
     let (name, input) = match job.source {
-        Source::File(path) => (path.to_string_lossy(), pp::Input::File(path)),
+        Source::File(path) => {
+            let original = (job.language == Language::Preprocessed).then(|| original_name(path)).flatten();
+            (original.map_or(path.to_string_lossy(), Cow::Owned), pp::Input::File(path))
+        }
         Source::Memory { name, text } => (name.into(), pp::Input::Text { name, bytes: text }),
     };
     let unit = Unit { compiler, job, name: &name, input };
@@ -27,6 +32,14 @@ pub fn compile(compiler: &Compiler, job: &Job<'_>) -> Outcome {
     });
     outcome.times.add(&times);
     outcome
+}
+
+/// The source that a preprocessed file was made from, by its first line marker. An object is then the same whether or not
+/// it went through a temporary file, as it does under distcc and ccache.
+fn original_name(path: &Path) -> Option<String> {
+    let text = rcc_files::read(Some(path).filter(|path| path.is_file())?).ok()?;
+    let marker = text.strip_prefix(b"# ")?.split(|&byte| byte == b'\n').next()?;
+    Some(String::from_utf8_lossy(marker.split(|&byte| byte == b'"').nth(1)?).into_owned())
 }
 
 struct Unit<'a> {

@@ -7,7 +7,7 @@ use crate::sema::operand::Operand;
 use crate::sema::parse::attributes::Attr;
 use crate::source::Span;
 use crate::tree::ExprKind;
-use crate::types::{Qualifiers, Kind, Type};
+use crate::types::{Kind, Qualifiers, Type};
 
 messages! {
     Warning(Format) WRONG_TYPE = "'{}' expects {}, but the argument has type {}";
@@ -108,7 +108,8 @@ impl Parser<'_> {
     }
 
     fn is_const_array(&self, ty: Type) -> bool {
-        self.types.kind(ty).is_array() && (ty.qualifiers() | self.types.base(ty).qualifiers()).contains(Qualifiers::CONST)
+        self.types.kind(ty).is_array()
+            && (ty.qualifiers() | self.types.base(ty).qualifiers()).contains(Qualifiers::CONST)
     }
 
     /// Reads what follows a `%`, and returns the arguments that it takes.
