@@ -10,6 +10,8 @@ use crate::{Inst, Label, Reference, Stream};
 const ROUNDS: usize = 4;
 /// How many other runs each is compared with.
 const MAX_RIVALS: usize = 48;
+/// In a longer function a jump may be far enough to need a scratch register, which a run may be using.
+const MAX_INSTS: usize = 30_000;
 const UNBOUND: usize = usize::MAX;
 
 /// What an ISA's jumps look like.
@@ -33,7 +35,7 @@ impl Stream {
     /// Whether any code has come to be shared.
     pub fn merge_tails(&mut self, jumps: &Jumps) -> bool {
         // Inline asm may hold jumps of its own.
-        if !self.asm_text.text.is_empty() {
+        if !self.asm_text.text.is_empty() || self.insts.len() > MAX_INSTS {
             return false;
         }
         for round in 0..ROUNDS {

@@ -23,9 +23,9 @@ mod x86_64;
 
 use std::marker::PhantomData;
 
-use rcc_asm::{Arch, Jumps, Stream, SymbolId, Target};
+use rcc_asm::{Arch, Jumps, Reference, Stream, SymbolId, Target};
 use rcc_ir::analysis::{Cfg, Dominators, Frequencies, Loops};
-use rcc_ir::{Function, FunctionFlags, Loc, Reach, TlsModel};
+use rcc_ir::{Function, FunctionFlags, Libcall, Loc, Reach, TlsModel};
 
 pub use crate::debug::{CodeMap, FindRow, Place, Stay, Storage};
 use crate::isa::Isa;
@@ -214,7 +214,17 @@ impl<I: Isa> CodeGenerator for Backend<I> {
         if optimize {
             I::improve(stream);
         }
-        if options.optimize_size && stream.merge_tails(&Jumps { jump: I::jump, invert_branch: I::invert_branch }) {
+        // A linker rewrites the call for a thread-local address as one piece, so no jump may cut it.
+        let calls_for_tls = || {
+            stream
+                .insts
+                .iter()
+                .any(|inst| inst.reference == Reference::Symbol(SymbolId(Libcall::TlsGetAddr.symbol().as_u32())))
+        };
+        if options.optimize_size
+            && !calls_for_tls()
+            && stream.merge_tails(&Jumps { jump: I::jump, invert_branch: I::invert_branch })
+        {
             // Shared code is reached with other things in its registers.
             map.iter_mut().for_each(|map| map.variables.retain(|variable| !matches!(variable.2, Storage::Moving(_))));
         }

@@ -18,7 +18,7 @@ use rcc_ir::{Access, BinaryOp, Block, Function, Inst, Loc, Reach, Slot, Symbol, 
 pub use self::operands::{In, operands, refer, run_of_ones, significant_bits};
 use crate::isa::{Isa, Select};
 use crate::legalize::Lowered;
-use crate::machine::{Class, Kind, MInst, Machine, NO_FIELD, Operand, Role, VReg, VRegData};
+use crate::machine::{Class, Kind, MInst, Machine, Operand, Role, VReg, VRegData};
 use crate::{Error, Flow, Options};
 
 #[derive(Default)]
@@ -475,12 +475,6 @@ impl<I: Select> Selector<'_, I> {
     #[inline]
     pub fn emit_pseudo(&mut self, asm: Asm, operands: &[Operand]) -> &mut MInst {
         self.emit_kind(Kind::Pseudo, asm, operands)
-    }
-
-    /// A copy within one class, which the register allocator tries to make free.
-    pub fn copy(&mut self, to: VReg, from: VReg) {
-        let operands = [Operand::new(Role::Modify, NO_FIELD, to), Operand::new(Role::Initial, NO_FIELD, from)];
-        self.emit_kind(Kind::Nothing, Asm::new(0), &operands);
     }
 
     #[inline]
