@@ -9,8 +9,8 @@
 
 #define TRAPPING(mode, type)                                                                       \
   CHECKED(__addv##mode##3, type, add)                                                              \
-  CHECKED(__subv##mode##3, type, sub) CHECKED(__mulv##mode##3, type, mul)                          \
-      type __negv##mode##2(type a) {                                                               \
+  CHECKED(__subv##mode##3, type, sub)                                                              \
+  CHECKED(__mulv##mode##3, type, mul) type __negv##mode##2(type a) {                               \
     return __subv##mode##3(0, a);                                                                  \
   }                                                                                                \
   type __absv##mode##2(type a) { return a < 0 ? __negv##mode##2(a) : a; }

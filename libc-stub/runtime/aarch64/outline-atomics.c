@@ -21,9 +21,10 @@
 
 #define SIZED(size, type)                                                                          \
   COMPARE_AND_SWAP(size, type)                                                                     \
-  UPDATE(swp, size, type, exchange_n, value) UPDATE(ldadd, size, type, fetch_add, value)           \
-      UPDATE(ldclr, size, type, fetch_and, ~value) UPDATE(ldeor, size, type, fetch_xor, value)     \
-          UPDATE(ldset, size, type, fetch_or, value)
+  UPDATE(swp, size, type, exchange_n, value)                                                       \
+  UPDATE(ldadd, size, type, fetch_add, value)                                                      \
+  UPDATE(ldclr, size, type, fetch_and, ~value)                                                     \
+  UPDATE(ldeor, size, type, fetch_xor, value) UPDATE(ldset, size, type, fetch_or, value)
 
 SIZED(1, u8)
 SIZED(2, u16)
