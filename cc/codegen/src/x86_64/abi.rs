@@ -72,9 +72,15 @@ fn classify(layout: &Layout) -> [Class; 2] {
         return [Class::Memory; 2];
     }
     let mut classes = [Class::None; 2];
-    for field in layout.fields.iter().filter(|field| field.size > 0) {
-        let eightbytes = usize::from(field.offset / 8)..=usize::from((field.offset + field.size - 1) / 8);
-        classes[eightbytes].iter_mut().zip(classify_field(field)).for_each(|(class, own)| *class = class.merge(own));
+    // The order of merging matters beside a `long double`, so each member of a union is classified first. One starts
+    // wherever the offset does not grow.
+    for member in layout.fields.chunk_by(|a, b| a.offset < b.offset) {
+        let mut own = [Class::None; 2];
+        for field in member.iter().filter(|field| field.size > 0) {
+            let eightbytes = usize::from(field.offset / 8)..=usize::from((field.offset + field.size - 1) / 8);
+            own[eightbytes].iter_mut().zip(classify_field(field)).for_each(|(class, more)| *class = class.merge(more));
+        }
+        classes = [0, 1].map(|eightbyte| classes[eightbyte].merge(own[eightbyte]));
     }
     match classes {
         [Class::X87, Class::X87Up] | [Class::Sse, Class::SseUp] => classes,
