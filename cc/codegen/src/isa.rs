@@ -24,7 +24,7 @@ pub struct Registers {
     pub caller_saved: RegSet,
     /// The allocatable registers that a function preserves. The frame pointer is among them.
     pub callee_saved: RegSet,
-    /// Taken first within each of the two sets above, as they give shorter instructions.
+    /// Taken first within each of the two sets above, as they give shorter instructions or fewer moves.
     pub preferred: RegSet,
     /// Never given a 16-byte value, as calls preserve only half of them.
     pub half_preserved: RegSet,

@@ -10,7 +10,7 @@ use super::arithmetic::{Forms, Second};
 use super::select::{IN_ZERO, Selector};
 use super::{is_addend, pseudo, shape_of, shaped, with_mods};
 use crate::machine::{Class, NO_FIELD, Operand, Role};
-use crate::select::{In, operands};
+use crate::select::{In, operands, significant_bits};
 
 const CMP: Forms = [op::CMP_IMM, op::CMP, op::CMP_EXT];
 const CMN: Forms = [op::CMN_IMM, op::CMN, op::CMN_EXT];
@@ -235,7 +235,19 @@ impl Selector<'_> {
                 (IrCond::Eq | IrCond::ULe, 0) => self.direct_test(lhs, !nonzero),
                 (IrCond::SLt, 0) | (IrCond::SLe, -1) => on_bit(lhs, self.func.ty(lhs).bits() - 1, nonzero),
                 (IrCond::SGe, 0) | (IrCond::SGt, -1) => on_bit(lhs, self.func.ty(lhs).bits() - 1, !nonzero),
-                _ => None,
+                (_, bound) => {
+                    let (least, is_above) = match cond {
+                        IrCond::SGe | IrCond::UGe => (bound, true),
+                        IrCond::SLt | IrCond::ULt => (bound, false),
+                        IrCond::SGt | IrCond::UGt => (bound.checked_add(1)?, true),
+                        IrCond::SLe | IrCond::ULe => (bound.checked_add(1)?, false),
+                        _ => return None,
+                    };
+                    // The upper half of the values that a narrow number can have.
+                    let top =
+                        significant_bits(self.func, lhs).checked_sub(1).filter(|&top| top < 31 && least == 1 << top)?;
+                    on_bit(lhs, top, is_above == nonzero)
+                }
             },
             Inst::Overflows { .. } if !self.is_wanted(value) => None,
             Inst::Unary { op: UnaryOp::Zext | UnaryOp::Sext, arg } if self.is_absorbable(value) => {

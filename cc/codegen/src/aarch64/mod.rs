@@ -38,7 +38,8 @@ impl Isa for Aarch64 {
     const REGISTERS: Registers = Registers {
         caller_saved: RegSet::ranges(&[(0, 15), (LR, LR), (V0, V0 + 7), (V0 + 16, V0 + 30)]),
         callee_saved: RegSet::ranges(&[(19, FP), (V0 + 8, V0 + 15)]),
-        preferred: RegSet::ranges(&[(0, 28), (V0, V0 + 31)]),
+        // Temporaries keep out of the argument registers, so that those are free when a call wants them.
+        preferred: RegSet::ranges(&[(8, 28), (V0, V0 + 31)]),
         half_preserved: RegSet::ranges(&[(V0 + 8, V0 + 15)]),
         link: RegSet::only(LR),
         stack_pointer: SP,
