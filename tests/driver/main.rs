@@ -7,6 +7,7 @@ mod modes;
 mod optimiser;
 mod options;
 mod safety;
+mod selection;
 mod stack_protector;
 mod threads;
 

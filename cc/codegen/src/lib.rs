@@ -79,8 +79,9 @@ impl Options {
     /// Whether the address of a symbol must be read from the global offset table.
     fn needs_got(&self, reach: Reach) -> bool {
         match self.addressing {
-            Addressing::Fixed => false,
-            Addressing::Pie => reach == Reach::External,
+            // An AArch64 linker makes the page of an undefined symbol that of the instruction, not zero.
+            Addressing::Fixed => reach == Reach::Weak && self.target.arch == Arch::Aarch64,
+            Addressing::Pie => reach >= Reach::External,
             Addressing::Pic => reach != Reach::Local,
         }
     }
@@ -89,7 +90,7 @@ impl Options {
     fn tls_model(&self, reach: Reach, asked: TlsModel) -> TlsModel {
         let fastest = match self.addressing {
             Addressing::Pic => TlsModel::GlobalDynamic,
-            _ if reach == Reach::External => TlsModel::InitialExec,
+            _ if reach >= Reach::External => TlsModel::InitialExec,
             _ => TlsModel::LocalExec,
         };
         fastest.max(asked)

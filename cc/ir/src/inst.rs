@@ -533,13 +533,15 @@ impl Ordering {
 }
 
 named_enum! {
-    /// What is known so far of where a symbol lives. `External` is always a safe answer.
+    /// What is known so far of where a symbol lives. Each answer is safe for the ones before it.
     Reach {
         /// Static, or hidden or protected and not weak: it is in the same executable or shared object.
         Local = "local",
         /// Defined in this unit; in a shared object, another definition may take its place.
         Defined = "defined",
         External = "external",
+        /// External, and it may stay undefined, with a null address.
+        Weak = "weak",
     }
 }
 

@@ -117,7 +117,11 @@ impl<'a> Facts<'a> {
         let first_reloc = data.relocs.partition_point(|reloc| reloc.offset + u64::from(reloc.size) <= start);
         match data.relocs.get(first_reloc).filter(|reloc| reloc.offset < end) {
             Some(reloc) => {
-                let reach = if is_local(&self.module?.symbols[reloc.symbol]) { Reach::Local } else { Reach::External };
+                let reach = match &self.module?.symbols[reloc.symbol] {
+                    target if matches!(target.linkage, Linkage::Weak | Linkage::WeakRef) => Reach::Weak,
+                    target if is_local(target) => Reach::Local,
+                    _ => Reach::External,
+                };
                 let is_whole = ty == Type::Ptr && reloc.offset == start && reloc.size == 8 && reloc.minus.is_none();
                 is_whole.then_some(Inst::SymbolAddr { symbol: reloc.symbol, offset: reloc.addend, reach })
             }

@@ -136,6 +136,7 @@ impl Lower<'_> {
     #[inline]
     pub(super) fn global_address(&mut self, id: SymbolId, flags: SymbolFlags) -> Value {
         let reach = match flags {
+            _ if flags.contains(SymbolFlags::WEAK) && !flags.contains(SymbolFlags::DEFINED) => Reach::Weak,
             _ if flags.intersects(SymbolFlags::WEAK | SymbolFlags::INLINE_ONLY) => Reach::External,
             _ if flags.intersects(SymbolFlags::INTERNAL | SymbolFlags::HIDDEN) => Reach::Local,
             _ if flags.contains(SymbolFlags::DEFINED) => Reach::Defined,
