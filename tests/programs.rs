@@ -1,4 +1,4 @@
-//! Builds and runs each `programs/SUBJECT/NAME.c` on every ISA, at `-O0` and `-O2`.
+//! Builds and runs each `programs/SUBJECT/NAME.c` on every ISA, and for macOS, at `-O0` and `-O2`.
 //!
 //! A program passes if it builds without a message, exits with status 0 and prints exactly what `NAME.out` holds
 //! (nothing, if there is no such file). Comment lines change that:
@@ -9,13 +9,14 @@
 //! // args: one two           the program's arguments
 //! // exit: 3                 its exit status; or `signal: 6`
 //! // only: x86_64 aarch64    the ISAs that it is for
+//! // not: aarch64-macos      the macOS targets that it is not for; `macos` for both
 //! ```
 //!
-//! `#include "check.h"` gives `CHECK`. With `RCC_TEST_ORACLE=gcc`, gcc builds the programs instead, to test the tests.
+//! `#include "check.h"` gives `CHECK`. With `RCC_TEST_ORACLE=gcc`, gcc (for macOS, clang) builds the programs instead, to test the tests.
 //! `RCC_TEST_FLAGS` adds flags to every build.
 
 use libtest_mimic::{Arguments, Failed, Trial};
-use rcc_tests::{Cmd, Ending, Isa, Scratch, repository};
+use rcc_tests::{Cmd, Compiler, Ending, Isa, Scratch, macos, repository};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -31,19 +32,33 @@ fn main() {
         for isa in Isa::ALL.into_iter().filter(|isa| only.is_empty() || only.iter().any(|name| name == isa.name())) {
             for level in ["O0", "O2"] {
                 let source = source.clone();
-                let trial =
-                    Trial::test(format!("{}::{isa}::{level}", name.display()), move || check(&source, isa, level));
+                let trial = Trial::test(format!("{}::{isa}::{level}", name.display()), move || {
+                    check(&source, isa, false, level)
+                });
                 trials.push(trial.with_ignored_flag(!isa.can_run()));
+            }
+            // The programs in libc/ are about the bundled C library, which is for Linux.
+            let is_for_macos = !name.starts_with("libc")
+                && macos::ISAS.contains(&isa)
+                && !directive(&source, "not").iter().any(|name| name == "macos" || *name == format!("{isa}-macos"));
+            for level in ["O0", "O2"].into_iter().filter(|_| is_for_macos) {
+                let source = source.clone();
+                let trial = Trial::test(format!("{}::{isa}-macos::{level}", name.display()), move || {
+                    check(&source, isa, true, level)
+                });
+                trials.push(trial.with_ignored_flag(!macos::can_run(isa)));
             }
         }
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }
 
-fn check(source: &Path, isa: Isa, level: &str) -> Result<(), Failed> {
+fn check(source: &Path, isa: Isa, is_macos: bool, level: &str) -> Result<(), Failed> {
     let scratch = Scratch::new();
     let with_gcc = env::var("RCC_TEST_ORACLE").as_deref() == Ok("gcc");
-    let compiler = if with_gcc {
+    let compiler = if is_macos {
+        if with_gcc { Compiler::ClangMacos.command(isa).arg("-w") } else { Compiler::RccMacos.command(isa) }
+    } else if with_gcc {
         Cmd::new(isa.gnu("gcc")).args(["-static", "-w"])
     } else {
         Cmd::new("rcc").arg(isa.target_flag())
@@ -55,7 +70,7 @@ fn check(source: &Path, isa: Isa, level: &str) -> Result<(), Failed> {
         .arg(source.file_name().unwrap())
         .args(directive(source, "with"))
         .args(directive(source, "flags"))
-        .args(if with_gcc { &["-lm", "-latomic"][..] } else { &[] })
+        .args(if with_gcc && !is_macos { &["-lm", "-latomic"][..] } else { &[] })
         .arg("-o")
         .arg(scratch.path("program"))
         .run()

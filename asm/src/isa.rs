@@ -5,7 +5,7 @@
 //! shared. An ISA names a relocation by its ELF type; `reloc` says what each type does.
 
 use crate::parse::Parser;
-use crate::{Arch, Cfi, Code, Inst, Printer, Reg, Result, Stream};
+use crate::{Arch, Cfi, Code, DarwinVersion, Inst, Printer, Reg, Result, Stream};
 
 /// The settings that one object is assembled with.
 #[derive(Clone, Debug)]
@@ -17,11 +17,13 @@ pub struct Options {
     pub pic: bool,
     pub march: Option<String>,
     pub mabi: Option<String>,
+    /// For Mach-O and Apple's dialect, the oldest macOS that the object is for.
+    pub macos: Option<DarwinVersion>,
 }
 
 impl Options {
     pub fn new(arch: Arch) -> Options {
-        Options { arch, relax: false, pic: false, march: None, mabi: None }
+        Options { arch, relax: false, pic: false, march: None, mabi: None, macos: None }
     }
 
     /// The instruction set in its starting state.
@@ -29,9 +31,9 @@ impl Options {
         match self.arch {
             Arch::Riscv64 => Ok(Box::new(crate::riscv::Riscv::new(self)?)),
 
-            Arch::X86_64 => Ok(Box::new(crate::x86_64::X86_64::new())),
+            Arch::X86_64 => Ok(Box::new(crate::x86_64::X86_64::new(self.macos.is_some()))),
 
-            Arch::Aarch64 => Ok(Box::<crate::aarch64::Aarch64>::default()),
+            Arch::Aarch64 => Ok(Box::new(crate::aarch64::Aarch64::new(self.macos.is_some()))),
         }
     }
 }

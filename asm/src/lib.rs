@@ -29,6 +29,6 @@ pub use names::NameMap;
 pub use print::Printer;
 pub use stream::{Cfi, Loc, Stream};
 pub use tails::Jumps;
-pub use target::{Arch, System, Target, UnknownTarget};
+pub use target::{Arch, DarwinVersion, System, Target, UnknownTarget};
 pub use unit::{Address, Binding, Data, DebugData, Definition, Keep, Placement, SymbolInfo, SymbolKind, Visibility};
 pub use unit::{Encoder, Fragments, Output, Unit, UnitOptions};

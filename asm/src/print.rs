@@ -12,6 +12,8 @@ pub struct Printer {
     pub(crate) holes: Vec<(usize, SymbolId)>,
     /// The function whose labels are being printed.
     pub(crate) function: u32,
+    /// Whether the text is in Apple's dialect.
+    pub(crate) is_darwin: bool,
 }
 
 impl Printer {
@@ -50,7 +52,7 @@ impl Printer {
     pub fn reference(&mut self, reference: Reference) -> &mut Printer {
         match reference {
             Reference::None => {}
-            Reference::Label(label) => push_label_name(self.function, label, &mut self.text),
+            Reference::Label(label) => push_label_name(self.function, label, self.is_darwin, &mut self.text),
             Reference::Symbol(symbol) => self.holes.push((self.text.len(), symbol)),
         }
         self
@@ -62,8 +64,8 @@ impl Printer {
     }
 }
 
-pub(crate) fn push_label_name(function: u32, label: Label, out: &mut Vec<u8>) {
-    out.extend_from_slice(b".L");
+pub(crate) fn push_label_name(function: u32, label: Label, is_darwin: bool, out: &mut Vec<u8>) {
+    out.extend_from_slice(if is_darwin { b"L" } else { b".L" });
     push_decimal(function.into(), out);
     out.push(b'_');
     push_decimal(label.0.into(), out);

@@ -65,6 +65,11 @@ impl Stream {
         (self.last_mark, self.last_loc) = (None, None);
     }
 
+    /// Has the operands of inline assembly printed in Apple's dialect.
+    pub fn set_darwin(&mut self, is_darwin: bool) {
+        self.asm_text.is_darwin = is_darwin;
+    }
+
     #[inline]
     pub fn push(&mut self, inst: Inst) {
         self.insts.push(inst);

@@ -9,6 +9,7 @@ const SUMMARY: &str = "compile, assemble and link C programs";
 const TARGETS: &[(&str, &str)] = &[
     ("ARCH-linux", "A static executable with the bundled C library (default: this machine's ARCH)"),
     ("ARCH-linux-gnu, ARCH-linux-musl", "The system's headers and libraries, or those under --sysroot"),
+    ("aarch64-macos, x86_64-macos", "A signed Mach-O program, with bundled headers or those under -isysroot"),
     ("ARCH-unknown-elf", "Bare metal"),
     ("ARCH", "x86_64, aarch64 or riscv64"),
 ];

@@ -13,11 +13,15 @@ use std::path::Path;
 const RUNTIME_LIBRARIES: [&str; 2] = ["gcc", "atomic"];
 
 pub fn link(invocation: &Invocation, system: &System, objects: Vec<Vec<u8>>, output: &Path) -> Result<()> {
+    if invocation.compile.target.is_darwin() {
+        return crate::link_macos::link(invocation, objects, output);
+    }
     let mut line = LinkLine::new(invocation, system, output)?;
     match invocation.compile.target.system {
         _ if invocation.link.relocatable => line.relocatable(objects)?,
         Kind::Linux => line.with_bundled_libc(objects)?,
         Kind::LinuxGnu | Kind::LinuxMusl => line.with_system_libc(objects)?,
+        Kind::Macos => unreachable!("Mach-O has a link line of its own"),
         Kind::BareMetal => line.bare_metal(objects)?,
     }
     if invocation.verbose {

@@ -7,6 +7,7 @@ mod crash;
 mod help;
 mod jobs;
 mod link;
+mod link_macos;
 mod options;
 mod outputs;
 mod queries;

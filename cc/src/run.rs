@@ -14,6 +14,9 @@ pub fn build_and_run(invocation: &Invocation, system: &System) -> Result<ExitCod
     let Some([name, arguments @ ..]) = invocation.run.as_deref() else {
         return Err("-run needs a file after it".into());
     };
+    if invocation.compile.target.is_darwin() != cfg!(target_os = "macos") {
+        return Err(format!("-run cannot run a {} program on this system", invocation.compile.target).into());
+    }
     let objects = jobs::compile_sources(invocation)?.objects;
     let folder = tempfile::Builder::new()
         .prefix("rcc-")

@@ -13,6 +13,10 @@ use std::{env, fs};
 
 const COMPILER_HEADERS: EmbeddedDir = EmbeddedDir { name: "<rcc>/compiler", get: |name| Headers::Compiler.get(name) };
 const LINUX_HEADERS: EmbeddedDir = EmbeddedDir { name: "<rcc>/libc", get: |name| Headers::Linux.get(name) };
+const DARWIN_HEADERS: EmbeddedDir = EmbeddedDir { name: "<rcc>/libc", get: |name| Headers::Darwin.get(name) };
+
+pub const SDK_ADVICE: &str =
+    "rcc carries only the standard C and POSIX part of macOS; for the rest, give Apple's SDK with -isysroot";
 
 pub struct System {
     target: Target,
@@ -40,15 +44,26 @@ impl System {
             dirs.push(IncludeDir::Embedded(COMPILER_HEADERS));
             match self.target.system {
                 Kind::Linux => dirs.push(IncludeDir::Embedded(LINUX_HEADERS)),
+                Kind::Macos if self.sysroot.is_none() => dirs.push(IncludeDir::Embedded(DARWIN_HEADERS)),
                 _ => dirs.extend(self.standard_dirs("include").into_iter().map(IncludeDir::Disk)),
             }
         }
+        let sdk_frameworks = self.sysroot.iter().filter(|_| self.target.is_darwin() && !search.no_standard_includes);
+        let frameworks = search
+            .framework_dirs
+            .iter()
+            .cloned()
+            .chain(sdk_frameworks.map(|sdk| sdk.join("System/Library/Frameworks")));
+        dirs.extend(frameworks.map(IncludeDir::Frameworks));
         dirs.extend(search.last_include_dirs.iter().map(|dir| IncludeDir::Disk(self.resolve(dir))));
     }
 
     /// What to tell someone who asks for a header or library that rcc does not carry.
     pub fn advice_if_not_bundled(&self) -> Option<String> {
         let advice = || format!("to use the system's headers and libraries, build with --target={}-gnu", self.target);
+        if self.target.is_darwin() && self.sysroot.is_none() {
+            return Some(SDK_ADVICE.to_owned());
+        }
         (self.target.system == Kind::Linux).then(advice)
     }
 
@@ -101,7 +116,8 @@ impl System {
         let triple = self.target.to_string();
         let mut dirs = match self.target.system {
             Kind::Linux => return Vec::new(),
-            Kind::BareMetal if self.sysroot.is_none() => return Vec::new(),
+            Kind::BareMetal | Kind::Macos if self.sysroot.is_none() => return Vec::new(),
+            Kind::Macos => return ["usr/local", "usr"].map(|dir| self.root().join(dir).join(kind)).into(),
             // picolibc and newlib keep a folder for each variant of the ISA.
             Kind::BareMetal => vec![format!("{kind}/rv64imafdc/lp64d"), format!("{kind}/rv64ifd/lp64d")],
             Kind::LinuxGnu | Kind::LinuxMusl => {

@@ -1,7 +1,7 @@
 //! The linker.
 //!
 //! The modules here know no object format: input files, symbol resolution, lazy archive loading,
-//! garbage collection and scripts. `elf` builds on them to lay out and write ELF.
+//! garbage collection and scripts. `elf` and `macho` build on them to lay out and write their formats.
 
 mod archives;
 mod command_line;
@@ -10,6 +10,7 @@ mod error;
 mod files;
 mod gc;
 mod glob;
+pub mod macho;
 mod names;
 pub mod options;
 mod script;

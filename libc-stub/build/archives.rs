@@ -36,6 +36,16 @@ pub fn build(arch: Arch, out_dir: &Path) -> Result<[PathBuf; 2]> {
     Ok([library("libc", options, &["libc", "libm"])?, library("runtime", runtime_options, &["runtime"])?])
 }
 
+pub fn build_darwin_runtime(out_dir: &Path) -> Result<PathBuf> {
+    let mut options = Options::new(Target { arch: Arch::Aarch64, system: System::Macos });
+    (options.opt_level, options.visibility) = (OptLevel::O2, rcc_compile::Visibility::Hidden);
+    options.preprocessor.system_dirs = vec![IncludeDir::Disk("include/compiler".into())];
+    let outcome = Compiler::new(options).compile(Source::File(Path::new("runtime/complex.c")), Emit::Object);
+    let (object, path) = (outcome.output.ok_or(outcome.diagnostics)?, out_dir.join("darwin-runtime.a"));
+    fs::write(&path, rcc_ar::write_archive(&[rcc_ar::NewMember::new("complex.o", &object)], rcc_ar::Format::Bsd)?)?;
+    Ok(path)
+}
+
 /// The C files below `folders`, except those in a folder named after another ISA.
 fn sources(arch: Arch, folders: &[&str]) -> Result<Vec<PathBuf>> {
     let is_foreign =

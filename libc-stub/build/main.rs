@@ -12,6 +12,9 @@ use std::{env, fs, io};
 
 type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
+/// The portable headers that say nothing in which macOS differs.
+const ALSO_FOR_DARWIN: &str = "alloca.h complex.h err.h getopt.h inttypes.h math.h memory.h sysexits.h";
+
 fn main() -> ExitCode {
     match run() {
         Ok(()) => ExitCode::SUCCESS,
@@ -26,6 +29,13 @@ fn run() -> Result<()> {
     let out_dir = PathBuf::from(env::var("OUT_DIR")?);
     let mut code = header_table("compiler", &["include/compiler"])?;
     code += &header_table("linux", &["include/libc", "include/linux"])?;
+    code += &header_table("darwin", &["include/libc", "include/darwin"])?;
+    let darwin_runtime = match env::var_os("CARGO_FEATURE_AARCH64") {
+        #[cfg(feature = "archives")]
+        Some(_) => format!("Some(include_bytes!({:?}))", archives::build_darwin_runtime(&out_dir)?),
+        _ => "None".to_owned(),
+    };
+    code += &format!("pub const DARWIN_RUNTIME: Option<&[u8]> = {darwin_runtime};\n");
     for arch in Arch::ALL {
         let name = arch.name().to_uppercase();
         let value = match env::var_os(format!("CARGO_FEATURE_{name}")) {
@@ -48,8 +58,10 @@ fn header_table(set: &str, folders: &[&str]) -> Result<String> {
     let mut headers = BTreeMap::new();
     for folder in folders {
         for path in files_under(Path::new(folder))? {
-            headers
-                .insert(path.strip_prefix(folder)?.to_string_lossy().replace('\\', "/"), std::path::absolute(&path)?);
+            let name = path.strip_prefix(folder)?.to_string_lossy().replace('\\', "/");
+            if set != "darwin" || *folder != "include/libc" || ALSO_FOR_DARWIN.split(' ').any(|shared| shared == name) {
+                headers.insert(name, std::path::absolute(&path)?);
+            }
         }
     }
     let arms: String = headers.iter().map(|(name, path)| format!("{name:?} => include_bytes!({path:?}),\n")).collect();

@@ -15,11 +15,13 @@
 #define LIMIT(name) __DBL_##name##__
 #include "complex-template.h"
 
+#ifndef __APPLE__
 #define REAL _Float128
 #define WIDE _Float128
 #define NAME(before, after) before##t##after
 #define LIMIT(name) __FLT128_##name##__
 #include "complex-template.h"
+#endif
 
 #if __LDBL_MANT_DIG__ == 64
 #define REAL long double

@@ -13,6 +13,8 @@ pub enum Headers {
     Compiler,
     /// The bundled libc for Linux, on every ISA.
     Linux,
+    /// Standard C and POSIX as macOS has them, on both ISAs.
+    Darwin,
 }
 
 impl Headers {
@@ -21,6 +23,7 @@ impl Headers {
         match self {
             Headers::Compiler => embedded::compiler_header(name),
             Headers::Linux => embedded::linux_header(name),
+            Headers::Darwin => embedded::darwin_header(name),
         }
     }
 
@@ -29,6 +32,7 @@ impl Headers {
         match self {
             Headers::Compiler => embedded::COMPILER_HEADER_NAMES,
             Headers::Linux => embedded::LINUX_HEADER_NAMES,
+            Headers::Darwin => embedded::DARWIN_HEADER_NAMES,
         }
         .lines()
     }
@@ -52,6 +56,14 @@ pub fn archives(arch: Arch) -> Option<Archives> {
     }
 }
 
+/// A text stub of macOS's libSystem, with the names that the bundled headers declare and that compilers call.
+pub const SYSTEM_STUB: &[u8] = include_bytes!("../darwin/libSystem.tbd");
+
+/// A Mach-O archive of what compiled code calls and libSystem lacks: on AArch64, complex division.
+pub fn darwin_runtime(arch: Arch) -> Option<&'static [u8]> {
+    embedded::DARWIN_RUNTIME.filter(|_| arch == Arch::Aarch64)
+}
+
 /// The `-l` names whose functions are all in [`Archives`].
 pub fn provides_library(name: &str) -> bool {
     matches!(
@@ -70,7 +82,7 @@ mod tests {
 
     #[test]
     fn every_listed_header_is_found() {
-        for headers in [Headers::Compiler, Headers::Linux] {
+        for headers in [Headers::Compiler, Headers::Linux, Headers::Darwin] {
             assert!(headers.names().all(|name| headers.get(name).is_some()));
         }
     }

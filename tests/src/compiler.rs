@@ -10,18 +10,31 @@ pub enum Compiler {
     Rcc,
     /// With the system's glibc.
     RccGnu,
+    RccMacos,
     Tcc,
     Gcc,
     Clang,
+    /// With ld64.lld and rcc's headers.
+    ClangMacos,
 }
 
 impl Compiler {
-    const ALL: [Compiler; 5] = [Compiler::Rcc, Compiler::RccGnu, Compiler::Tcc, Compiler::Gcc, Compiler::Clang];
+    const ALL: [Compiler; 7] = [
+        Compiler::Rcc,
+        Compiler::RccGnu,
+        Compiler::RccMacos,
+        Compiler::Tcc,
+        Compiler::Gcc,
+        Compiler::Clang,
+        Compiler::ClangMacos,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
             Compiler::Rcc => "rcc",
             Compiler::RccGnu => "rcc-gnu",
+            Compiler::RccMacos => "rcc-macos",
+            Compiler::ClangMacos => "clang-macos",
             Compiler::Tcc => "tcc",
             Compiler::Gcc => "gcc",
             Compiler::Clang => "clang-19",
@@ -29,15 +42,15 @@ impl Compiler {
     }
 
     pub fn is_ours(self) -> bool {
-        matches!(self, Compiler::Rcc | Compiler::RccGnu)
+        matches!(self, Compiler::Rcc | Compiler::RccGnu | Compiler::RccMacos)
     }
 
     pub fn is_installed(self, isa: Isa) -> bool {
         match self {
-            Compiler::Rcc | Compiler::RccGnu => binary("rcc").exists(),
+            Compiler::Rcc | Compiler::RccGnu | Compiler::RccMacos => binary("rcc").exists(),
             Compiler::Tcc => isa.is_host() && find_tool("tcc").is_some(),
             Compiler::Gcc => find_tool(&isa.gnu("gcc")).is_some(),
-            Compiler::Clang => find_tool(self.name()).is_some(),
+            Compiler::Clang | Compiler::ClangMacos => find_tool("clang-19").is_some(),
         }
     }
 
@@ -45,6 +58,8 @@ impl Compiler {
         match self {
             Compiler::Rcc => Cmd::new("rcc").arg(isa.target_flag()),
             Compiler::RccGnu => Cmd::new("rcc").arg(format!("--target={isa}-linux-gnu")),
+            Compiler::RccMacos => Cmd::new("rcc").arg(format!("--target={isa}-macos")),
+            Compiler::ClangMacos => crate::macos::clang(isa),
             Compiler::Tcc => Cmd::new("tcc"),
             Compiler::Gcc => Cmd::new(isa.gnu("gcc")),
             Compiler::Clang => Cmd::new(self.name()).arg(format!("--target={isa}-linux-gnu")),

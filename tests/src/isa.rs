@@ -1,6 +1,6 @@
 //! The three instruction sets, and how to build and run for each on this machine.
 
-use crate::{Cmd, have};
+use crate::{Cmd, have, macos};
 use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
@@ -51,8 +51,12 @@ impl Isa {
         self.emulator().is_none_or(|emulator| have(&[&emulator]))
     }
 
-    /// A command that runs `program` with an empty environment. Dynamic programs find Debian's cross libraries.
+    /// A command that runs `program` with an empty environment. Dynamic programs find Debian's cross libraries, and
+    /// those for macOS go through the loader.
     pub fn runner(self, program: &Path) -> Cmd {
+        if macos::is_macho(program) {
+            return self.runner(&macos::loader(self)).arg(program);
+        }
         let command = match self.emulator() {
             Some(emulator) => Cmd::new(emulator).arg("-L").arg(format!("/usr/{self}-linux-gnu")).arg(program),
             None => Cmd::new(program),

@@ -18,6 +18,7 @@ mod command;
 mod compiler;
 mod isa;
 mod kernels;
+pub mod macos;
 pub mod objects;
 mod random;
 mod scratch;

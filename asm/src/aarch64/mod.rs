@@ -35,12 +35,20 @@ use crate::{Arch, Cfi, Cie, Code, FIRST_FLOAT_REG, Inst, Isa, IsaInfo, Printer, 
 use object::elf;
 use syntax::{Aliases, Reader};
 
-#[derive(Default)]
 pub struct Aarch64 {
     aliases: Aliases,
+    is_darwin: bool,
 }
 
-static INFO: IsaInfo = IsaInfo {
+impl Aarch64 {
+    pub fn new(is_darwin: bool) -> Aarch64 {
+        Aarch64 { aliases: Aliases::default(), is_darwin }
+    }
+}
+
+const DARWIN_INFO: IsaInfo = IsaInfo { mapping_symbols: false, symbol_suffixes: operators::DARWIN_SUFFIXES, ..INFO };
+
+const INFO: IsaInfo = IsaInfo {
     arch: Arch::Aarch64,
     elf_machine: elf::EM_AARCH64.0,
     comment: "//",
@@ -58,7 +66,7 @@ const STO_AARCH64_VARIANT_PCS: u8 = 0x80;
 
 impl Isa for Aarch64 {
     fn info(&self) -> &'static IsaInfo {
-        &INFO
+        if self.is_darwin { &DARWIN_INFO } else { &INFO }
     }
 
     #[inline]
@@ -72,11 +80,11 @@ impl Isa for Aarch64 {
 
     fn assemble(&mut self, mnemonic: &[u8], parser: &mut Parser) -> Result<()> {
         if parser.peek() == b'.' && parser.eat_word(".req") {
-            let register = Reader { parser, aliases: &self.aliases }.register().ok_or("'.req' needs a register")?;
+            let register = Reader::new(parser, &self.aliases).register().ok_or("'.req' needs a register")?;
             self.aliases.entry(mnemonic.to_ascii_lowercase().into()).or_insert(register);
             return Ok(());
         }
-        parse::assemble(mnemonic, &mut Reader { parser, aliases: &self.aliases })
+        parse::assemble(mnemonic, &mut Reader::new(parser, &self.aliases))
     }
 
     fn directive(&mut self, name: &[u8], parser: &mut Parser) -> Result<bool> {

@@ -62,6 +62,17 @@ impl Operator {
     }
 }
 
+/// Apple's spellings. Like `:gottprel:`, `@TLVPPAGE` names a slot that leads to a thread-local variable.
+pub(super) const DARWIN_SUFFIXES: &[(&str, u8)] = &[
+    ("PAGE", modifier::PG_HI21),
+    ("PAGEOFF", modifier::LO12),
+    ("GOTPAGE", modifier::GOT),
+    ("GOTPAGEOFF", modifier::GOT_LO12),
+    ("TLVPPAGE", modifier::GOTTPREL),
+    ("TLVPPAGEOFF", modifier::GOTTPREL_LO12),
+    ("GOT", modifier::GOT),
+];
+
 macro_rules! operators {
     ($($id:ident $name:literal $bits:expr, [$($place:ident $r_type:ident),*];)*) => {
         /// The values of `Inst::modifier`.

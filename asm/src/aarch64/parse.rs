@@ -32,7 +32,7 @@ struct Candidate {
 }
 
 pub(super) fn assemble(name: &[u8], reader: &mut Reader) -> Result<()> {
-    let mnemonic = MNEMONICS.get(name).ok_or_else(|| format!("unknown instruction '{}'", show(name)))?;
+    let Some(mnemonic) = MNEMONICS.get(name) else { return assemble_arranged(name, reader) };
     let mut arguments = Arguments::new();
     read_arguments(mnemonic, reader, &mut arguments)?;
     let first = match arguments.first() {
@@ -68,6 +68,26 @@ pub(super) fn assemble(name: &[u8], reader: &mut Reader) -> Result<()> {
         Some(inst) => out_of_range(&ROWS[usize::from(inst.op)], &inst),
         None => format!("invalid operands for '{}'", show(name)).into(),
     })
+}
+
+/// Apple's syntax for vectors, as in `xtn.4h v0, v1`. The suffix arranges the first vector register; the others take
+/// whatever makes an instruction, and at most one choice does.
+#[cold]
+fn assemble_arranged(name: &[u8], reader: &mut Reader) -> Result<()> {
+    const ARRANGEMENTS: [&[u8]; 8] = [b"8b", b"16b", b"4h", b"8h", b"2s", b"4s", b"1d", b"2d"];
+    let split = name.iter().position(|&byte| byte == b'.').map(|dot| (&name[..dot], &name[dot + 1..]));
+    let Some((base, suffix)) = split.filter(|(base, _)| reader.parser.is_darwin() && MNEMONICS.get(base).is_some())
+    else {
+        return Err(format!("unknown instruction '{}'", show(name)).into());
+    };
+    let start = reader.parser.mark();
+    let mut attempt = |arrangements: &[&[u8]]| {
+        reader.parser.reset(start);
+        assemble(base, &mut reader.arranging(arrangements))
+    };
+    let Err(error) = attempt(&[suffix]) else { return Ok(()) };
+    let mut choices = ARRANGEMENTS.iter().flat_map(|&second| ARRANGEMENTS.map(|third| [suffix, second, third]));
+    if choices.any(|choice| attempt(&choice).is_ok()) { Ok(()) } else { Err(error) }
 }
 
 fn read_arguments<'a>(mnemonic: &Mnemonic, reader: &mut Reader<'_, 'a>, arguments: &mut Arguments<'a>) -> Result<()> {

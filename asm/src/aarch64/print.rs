@@ -2,7 +2,7 @@
 
 use super::field::{Field, access_size};
 use super::mods::{Cond, Extend, INDEXING, POST_INDEX, PRE_INDEX, REGISTER_INDEX, SCALED_INDEX, Shift, UPPER_12};
-use super::operators::{OPERATORS, Place};
+use super::operators::{DARWIN_SUFFIXES, OPERATORS, Place, modifier};
 use super::registers::{SP, Shape, ZR};
 use super::row::{Class, Operand, Row};
 use super::table::ROWS;
@@ -114,6 +114,16 @@ fn print_immediate(field: Field, inst: &Inst, out: &mut Printer) {
 }
 
 fn print_symbol(inst: &Inst, out: &mut Printer) {
+    if out.is_darwin {
+        let is_page = inst.modifier == 0 && ROWS[usize::from(inst.op)].place == Place::Page;
+        let modifier = if is_page { modifier::PG_HI21 } else { inst.modifier };
+        out.reference(inst.reference);
+        if let Some((name, _)) = DARWIN_SUFFIXES.iter().find(|suffix| suffix.1 == modifier) {
+            out.str("@").str(name);
+        }
+        out.addend(inst.disp.into());
+        return;
+    }
     let operator = &OPERATORS[usize::from(inst.modifier)];
     if inst.modifier != 0 {
         out.str(":").str(operator.name).str(":");

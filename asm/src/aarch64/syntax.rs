@@ -57,10 +57,21 @@ pub(super) enum Hint {
 
 pub(super) struct Reader<'p, 'a> {
     pub parser: &'p mut Parser<'a>,
-    pub aliases: &'p Aliases,
+    aliases: &'p Aliases,
+    /// In Apple's syntax, the arrangements of the vector registers to come. The last one repeats.
+    pub arrangements: &'p [&'p [u8]],
 }
 
-impl<'a> Reader<'_, 'a> {
+impl<'p, 'a> Reader<'p, 'a> {
+    pub fn new(parser: &'p mut Parser<'a>, aliases: &'p Aliases) -> Reader<'p, 'a> {
+        Reader { parser, aliases, arrangements: &[] }
+    }
+
+    /// A reader of the same text that gives bare vector registers these arrangements.
+    pub fn arranging<'r>(&'r mut self, arrangements: &'r [&'r [u8]]) -> Reader<'r, 'a> {
+        Reader { parser: self.parser, aliases: self.aliases, arrangements }
+    }
+
     pub fn argument(&mut self, hint: Hint) -> Result<Argument<'a>> {
         match self.parser.peek() {
             b'[' => return self.memory().map(Argument::Memory),
@@ -116,6 +127,10 @@ impl<'a> Reader<'_, 'a> {
         let word = self.parser.peek_word();
         let spelling = Spelling::parse(word).or_else(|| self.alias(word))?;
         self.parser.advance(word.len());
+        if let (Spelling::Bare(reg), [first, rest @ ..]) = (spelling, self.arrangements) {
+            self.arrangements = if rest.is_empty() { self.arrangements } else { rest };
+            return Spelling::arranged(reg, first);
+        }
         Some(spelling)
     }
 
@@ -142,7 +157,9 @@ impl<'a> Reader<'_, 'a> {
             self.parser.expect(b':')?;
             return Ok(Value { modifier, ..self.parser.expression()? });
         }
-        if symbolic { self.parser.expression() } else { self.parser.constant().map(Value::constant) }
+        let value = self.parser.expression()?;
+        let is_settled = symbolic || value.modifier != 0 || value.as_constant().is_some();
+        if is_settled { Ok(value) } else { self.parser.resolve(value).map(Value::constant) }
     }
 
     fn lane(&mut self) -> Result<i64> {

@@ -176,6 +176,15 @@ impl Assembly {
         if from == to {
             return Some(0);
         }
+        if let Some(darwin) = &self.darwin
+            && distances != Distances::Current
+        {
+            // Atoms are known only at the end.
+            let ((section, start), (_, end)) =
+                (distances == Distances::Final).then(|| self.address(from).zip(self.address(to)))??;
+            let may_part = self.may_part(darwin, section, [(start, from), (end, to)]);
+            return self.distance(from, to, Distances::Current).filter(|_| !may_part);
+        }
         if distances == Distances::Early {
             let (Def::Place(from), Def::Place(to)) = (self.symbols[from].def, self.symbols[to].def) else {
                 return None;

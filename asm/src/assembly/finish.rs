@@ -54,6 +54,10 @@ impl Assembly {
                 out.bytes(&contents);
             });
         }
+        if self.darwin.is_some() {
+            let object = self.write_macho().map_err(|error| self.error(0, error));
+            return object.ok().filter(|_| !self.has_errors()).map_or(Outcome::Failed, Outcome::Object);
+        }
         self.resolve_fixups(isa);
         if self.has_errors() { Outcome::Failed } else { Outcome::Object(super::elf::write(self, isa)) }
     }
@@ -151,10 +155,11 @@ impl Assembly {
 
     fn relax(&mut self, id: SectionId) {
         let section = &mut self.sections[id.index()];
+        let has_atoms = self.darwin.as_ref().is_some_and(|darwin| darwin.has_subsections);
         section.layout.relax(&mut section.code, |target| {
             let Reference::Symbol(symbol) = target else { return None };
             let (place, addend) = self.symbols.fixed_place(symbol)?;
-            (place.section == id).then_some((place.position, addend))
+            (place.section == id && (!has_atoms || self.symbols[symbol].temporary)).then_some((place.position, addend))
         });
         section.size = section.layout.address(section.code.position());
     }

@@ -6,7 +6,7 @@
 
 use super::{Assembly, Def, Linear, Place, SectionId};
 use crate::code::{Code, FixupKind, Position};
-use crate::{Cfi, Cie, Isa, Reference};
+use crate::{Arch, Cfi, Cie, Isa, Reference, aarch64, x86_64};
 use gimli::constants as dw;
 use object::elf;
 use std::ops::Range;
@@ -77,6 +77,25 @@ impl Assembly {
                 });
             }
         }
+        if self.darwin.is_some() && !frames.omit_eh_frame && !frames.list.is_empty() {
+            self.write_compact_unwind(&frames);
+        }
+    }
+
+    /// Tells Darwin's linker that each function unwinds by its frame. Otherwise it looks for a compact encoding, and warns.
+    fn write_compact_unwind(&mut self, frames: &Frames) {
+        let encoding = self.info.arch.macho_dwarf_unwind_mode();
+        self.append_to("__LD,__compact_unwind,regular,debug", |asm, section, out| {
+            asm.sections[section.index()].align_log2 = 3;
+            for frame in &frames.list {
+                let (start, end) =
+                    (asm.address_of(frame.start), asm.address_of(Place { position: frame.end, ..frame.start }));
+                out.data(8, Linear::symbol(asm.label_at(frame.start.section, start)), 0);
+                out.u32((end - start) as u32);
+                out.u32(encoding);
+                out.bytes(&[0; 16]);
+            }
+        });
     }
 }
 
@@ -143,7 +162,7 @@ impl FrameWriter<'_> {
                 self.pointer(encoding, value);
             }
             self.out.bytes.extend(lsda_encoding);
-            self.out.u8(PC_RELATIVE_32);
+            self.out.u8(self.address_encoding());
         }
         for &cfi in cie.initial.iter().filter(|_| !common.is_simple) {
             self.instruction(cfi);
@@ -157,8 +176,8 @@ impl FrameWriter<'_> {
         let start_symbol = Linear::symbol(self.asm.label_at(section, start));
         if self.is_eh {
             self.out.u32((self.out.bytes.len() - cie) as u32);
-            self.pointer(PC_RELATIVE_32, start_symbol);
-            self.asm.write_distance(4, section, start..end, self.out);
+            self.pointer(self.address_encoding(), start_symbol);
+            self.asm.write_distance(pointer_size(self.address_encoding()), section, start..end, self.out);
             self.out.u8(frame.lsda.map_or(0, |(encoding, _)| pointer_size(encoding)));
             if let Some((encoding, value)) = frame.lsda {
                 self.pointer(encoding, value);
@@ -179,11 +198,23 @@ impl FrameWriter<'_> {
         }
     }
 
+    fn address_encoding(&self) -> u8 {
+        if self.asm.darwin.is_some() { dw::DW_EH_PE_pcrel.0 } else { PC_RELATIVE_32 }
+    }
+
     fn pointer(&mut self, encoding: u8, mut value: Linear) {
-        let size = pointer_size(encoding);
+        let (size, is_darwin) = (pointer_size(encoding), self.asm.darwin.is_some());
+        // On Darwin the linker makes the slot of an indirect pointer.
+        if is_darwin && encoding & dw::DW_EH_PE_indirect.0 != 0 {
+            if self.isa.info().arch == Arch::X86_64 {
+                return self.out.data(size, value.offset_by(4), x86_64::modifier::GOTPCREL);
+            }
+            value.minus = self.asm.label_at(self.section, self.out.bytes.len() as u64);
+            return self.out.data(size, value, aarch64::modifier::GOT);
+        }
         if encoding & dw::DW_EH_PE_pcrel.0 != 0 {
             // Linkers expect one relocation here, even where a difference would usually take two.
-            if let Some(r_type) = self.isa.data_relocation(size, true, 0) {
+            if let Some(r_type) = self.isa.data_relocation(size, true, 0).filter(|_| !is_darwin) {
                 self.out.fixup_value(FixupKind::Relocation(r_type as u16), value);
                 return self.out.prefix_of(&[0; 8], size.into());
             }

@@ -1,13 +1,14 @@
 //! The object under construction, which both the compiler and the parser add to.
 //!
 //! `finish` lays out the sections, generates the frame and line tables from the addresses, turns
-//! fixups into patches or relocations, and hands the result to the ELF writer.
+//! fixups into patches or relocations, and hands the result to the ELF or Mach-O writer.
 
 mod elf;
 mod expr;
 mod finish;
 mod frames;
 mod lines;
+mod macho;
 mod resolve;
 mod sections;
 mod symbols;
@@ -16,12 +17,13 @@ pub(crate) use expr::{BinaryOp, Linear};
 pub(crate) use finish::Outcome;
 pub(crate) use frames::{Frame, Frames};
 pub(crate) use lines::{LineFile, LineRow, Lines, View};
+pub(crate) use macho::{ALTERNATE_ENTRY, CAN_BE_HIDDEN, NO_DEAD_STRIP};
 pub(crate) use resolve::{fits_data, patch, relocation_row};
 pub(crate) use sections::{MAX_ALIGN_LOG2, MAX_SECTION_SIZE, Section, SectionId, SectionSpec};
 pub(crate) use symbols::{Def, Symbols, Version};
 
 use crate::code::{Code, NO_SYMBOL, Position};
-use crate::{Error, IsaInfo, Result, Severity, SymbolId, SymbolKind};
+use crate::{DarwinVersion, Error, IsaInfo, Result, Severity, SymbolId, SymbolKind};
 use hashbrown::HashMap;
 
 /// More errors than this are not worth reading, and the assembler stops.
@@ -51,6 +53,8 @@ pub(crate) struct ExplicitRelocation {
 
 pub(crate) struct Assembly {
     pub info: &'static IsaInfo,
+    /// None for ELF.
+    pub darwin: Option<macho::Darwin>,
     pub symbols: Symbols,
     pub sections: Vec<Section>,
     section_ids: HashMap<sections::SectionKey, SectionId>,
@@ -73,9 +77,10 @@ pub(crate) struct Assembly {
 }
 
 impl Assembly {
-    pub fn new(info: &'static IsaInfo, guesses: Vec<i64>) -> Assembly {
+    pub fn new(info: &'static IsaInfo, macos: Option<DarwinVersion>, guesses: Vec<i64>) -> Assembly {
         let mut assembly = Assembly {
             info,
+            darwin: macos.map(|version| macho::Darwin::new(version.0)),
             symbols: Symbols::default(),
             sections: Vec::new(),
             section_ids: HashMap::new(),
@@ -91,6 +96,7 @@ impl Assembly {
             late_constants: Vec::new(),
             guesses,
         };
+        assembly.symbols.is_darwin = macos.is_some();
         for name in [".text", ".data", ".bss"] {
             assembly.standard_section(name);
         }

@@ -38,6 +38,8 @@ pub(crate) struct SectionSpec {
     /// A symbol of the section that `SHF_LINK_ORDER` ties it to.
     pub linked_to: Option<SymbolId>,
     pub unique: Option<u32>,
+    /// Its type and attributes in Mach-O.
+    pub macho_flags: u32,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -73,7 +75,16 @@ impl SectionSpec {
             () if name.starts_with(b".note") && name != b".note.GNU-stack" => (elf::SHT_NOTE, none),
             () => (elf::SHT_PROGBITS, none),
         };
-        SectionSpec { name: name.to_vec(), kind, flags, entry_size: 0, group: None, linked_to: None, unique: None }
+        SectionSpec {
+            name: name.to_vec(),
+            kind,
+            flags,
+            entry_size: 0,
+            group: None,
+            linked_to: None,
+            unique: None,
+            macho_flags: 0,
+        }
     }
 }
 
@@ -110,6 +121,10 @@ impl Section {
         self.spec.flags.contains(elf::SHF_EXECINSTR)
     }
 
+    pub(super) fn has_instructions(&self) -> bool {
+        self.is_code() || self.contents == Contents::Code
+    }
+
     pub fn is_zeroed(&self) -> bool {
         self.spec.kind == elf::SHT_NOBITS
     }
@@ -142,6 +157,8 @@ impl Section {
 impl Assembly {
     /// The section that `spec` names, made as it says if there is none. One that exists gains any permission it lacks.
     pub fn section_for(&mut self, spec: &SectionSpec) -> SectionId {
+        let translated = self.darwin.is_some().then(|| spec.for_darwin());
+        let spec = translated.as_ref().unwrap_or(spec);
         let group = spec.group.map(|(signature, _)| signature);
         let key = SectionKey::Named { name: spec.name.clone(), group, linked_to: spec.linked_to, unique: spec.unique };
         let section = self.find_or_add(key, spec, None);

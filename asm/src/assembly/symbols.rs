@@ -17,6 +17,8 @@ pub(crate) struct Symbols {
     /// The operand and site of each `.size`.
     pub sizes: Vec<(SymbolId, Linear, u32)>,
     pub versions: Vec<Version>,
+    /// Whether a name that starts with `L` is temporary.
+    pub is_darwin: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -29,7 +31,7 @@ pub(crate) struct Symbol {
     pub binding: Option<Binding>,
     pub kind: SymbolKind,
     pub visibility: Visibility,
-    /// The bits of `st_other` beside the visibility.
+    /// The bits of `st_other` beside the visibility, or Mach-O's like of them.
     pub other: u8,
     /// Whether an expression names it, other than through `.weakref`.
     pub mentioned: bool,
@@ -160,7 +162,7 @@ impl Symbols {
             weakly_mentioned: false,
             is_weak_reference: false,
             variable: false,
-            temporary: name.is_empty() || name.starts_with(b".L"),
+            temporary: name.is_empty() || name.starts_with(b".L") || (self.is_darwin && name[0] == b'L'),
         });
         self.names.extend_from_slice(name);
         SymbolId(self.list.len() as u32 - 1)

@@ -112,6 +112,19 @@ impl<'a> Parser<'a> {
         is_comment
     }
 
+    pub fn is_darwin(&self) -> bool {
+        self.asm.darwin.is_some()
+    }
+
+    /// Steps over what ends a statement. For Apple's AArch64, a `;` starts a comment.
+    #[inline]
+    pub(super) fn next_statement(&mut self) {
+        if self.byte(0) == b';' && self.is_darwin() && self.asm.info.arch == crate::Arch::Aarch64 {
+            self.skip_line();
+        }
+        self.advance(1);
+    }
+
     pub(super) fn skip_line(&mut self) {
         self.at += memchr::memchr(b'\n', self.rest()).unwrap_or(self.rest().len());
     }

@@ -7,6 +7,7 @@
 mod cfi;
 mod conditions;
 mod cursor;
+mod darwin;
 mod data;
 mod expr;
 mod loc;
@@ -81,7 +82,7 @@ pub struct Source<'a> {
     pub text: &'a [u8],
 }
 
-/// Assembles `sources`, one after the other, into an ELF object.
+/// Assembles `sources`, one after the other, into an object.
 pub fn assemble(options: &SourceOptions, sources: &[Source]) -> std::result::Result<Output, Vec<Diagnostic>> {
     build_object(options, |asm, reader| {
         for (name, value) in &options.symbols {
@@ -105,7 +106,7 @@ pub(crate) fn build_object<'s>(
     let mut guesses = Vec::new();
     for pass in 1.. {
         let mut reader = Reader::new(options).map_err(|error| vec![error.into()])?;
-        let mut asm = Assembly::new(reader.isa.info(), guesses);
+        let mut asm = Assembly::new(reader.isa.info(), options.isa.macos, guesses);
         asm.keep_locals = options.keep_locals;
         asm.lines.version = options.dwarf_version;
         asm.lines.directory.clone_from(&options.directory);

@@ -4,7 +4,9 @@
 
 use super::macros::Macro;
 use super::sources::{Sources, Text};
-use super::{Handler, Parser, Source, SourceOptions, State, cfi, conditions, data, loc, macros, sections, symbols};
+use super::{
+    Handler, Parser, Source, SourceOptions, State, cfi, conditions, darwin, data, loc, macros, sections, symbols,
+};
 use crate::assembly::{Assembly, Report};
 use crate::{Diagnostic, Isa, NameMap, Origin, Result, show};
 use hashbrown::HashMap;
@@ -68,7 +70,7 @@ const MESSAGES: &[(&str, Handler)] = &[
     (".cg_profile", ignore),
 ];
 
-fn ignore(p: &mut Parser, _: &dyn Isa) -> Result<()> {
+pub(super) fn ignore(p: &mut Parser, _: &dyn Isa) -> Result<()> {
     p.rest_of_statement();
     Ok(())
 }
@@ -205,7 +207,7 @@ impl<'s> Reader<'s> {
     fn statements(&mut self, p: &mut Parser, sites: Sites) {
         while p.at < p.text.len() && self.unwind.is_none() {
             if p.at_end() {
-                p.advance(1);
+                p.next_statement();
                 continue;
             }
             let site = sites.at(p.at);
@@ -250,6 +252,12 @@ impl<'s> Reader<'s> {
             (_, b'=') => {
                 p.reset(start);
                 symbols::assignment(p, &*self.isa)?;
+            }
+            ([b'.', ..], _)
+                if p.is_darwin()
+                    && let Some(handler) = darwin::DIRECTIVES.get(word) =>
+            {
+                handler(p, &*self.isa)?
             }
             ([b'.', ..], _) => match DIRECTIVES.get(word) {
                 Some(Directive::Plain(handler)) => handler(p, &*self.isa)?,
@@ -374,7 +382,8 @@ pub(super) fn next_directive<'a>(p: &mut Parser<'a>) -> Option<(&'a [u8], usize)
         let start = p.at;
         let word = p.word();
         match (word, p.peek()) {
-            (b"", super::END) | ([_, ..], b':') => p.advance(1),
+            (b"", super::END) => p.next_statement(),
+            ([_, ..], b':') => p.advance(1),
             (b"", b'#') => p.skip_line(),
             ([b'.', ..], _) => return Some((word, start)),
             _ => _ = p.rest_of_statement(),

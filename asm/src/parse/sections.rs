@@ -41,7 +41,7 @@ pub(crate) const TYPE_NAMES: [(&str, SectionType); 7] = [
     ("unwind", elf::SHT_X86_64_UNWIND),
 ];
 
-fn enter(p: &mut Parser, section: SectionId) {
+pub(super) fn enter(p: &mut Parser, section: SectionId) {
     p.state.previous_section = Some(std::mem::replace(&mut p.asm.current, section));
 }
 

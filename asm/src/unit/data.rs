@@ -15,6 +15,8 @@ pub struct SymbolInfo<'a> {
     pub align: u64,
     pub definition: Definition,
     pub keep: Keep,
+    /// Whether Darwin's linker must keep it even if nothing refers to it.
+    pub is_retained: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -141,6 +143,13 @@ impl Data {
 
     pub fn begin(&mut self, symbol: SymbolId) {
         self.objects.push((symbol, self.pieces.len()));
+    }
+
+    /// Hands the contents of some objects to other symbols. Gives the old and the new owner of each.
+    pub fn reassign(&mut self, new_owner: impl Fn(SymbolId) -> Option<SymbolId>) -> Vec<(SymbolId, SymbolId)> {
+        let change =
+            |(owner, _): &mut (SymbolId, usize)| new_owner(*owner).map(|new| (std::mem::replace(owner, new), new));
+        self.objects.iter_mut().filter_map(change).collect()
     }
 
     pub fn bytes(&mut self, bytes: &[u8]) {

@@ -60,7 +60,9 @@ pub(super) fn emit(
     for data in &debug.batches {
         data.objects().try_for_each(|(symbol, pieces)| walk.object(symbol, pieces, &data.bytes))?;
     }
-    walk.enter(Choice::plain(".note.GNU-stack"));
+    if !unit.is_darwin() {
+        walk.enter(Choice::plain(".note.GNU-stack"));
+    }
     Ok(())
 }
 
@@ -171,7 +173,12 @@ impl<'a, S: Sink> Walk<'a, S> {
         for literal in &batch.literals[function.literals.clone()] {
             match *literal {
                 Literal::JumpTable { label, ref entries, is_absolute } => {
-                    self.enter(Choice { suffix, ..Choice::plain(".rodata") });
+                    // On Darwin a table is part of its function's atom, so it needs no relocations and goes where that goes.
+                    self.enter(if self.unit.is_darwin() {
+                        section
+                    } else {
+                        Choice { suffix, ..Choice::plain(".rodata") }
+                    });
                     self.sink.align(if is_absolute { 3 } else { 2 });
                     self.sink.label(address(label))?;
                     for &target in
@@ -226,6 +233,10 @@ impl<'a, S: Sink> Walk<'a, S> {
         for &piece in pieces {
             match piece {
                 Piece::Bytes { start, end } => self.sink.bytes(&bytes[start..end]),
+                // There a debugger finds the variable through its descriptor.
+                Piece::TlsOffset(variable) if self.unit.is_darwin() => {
+                    self.sink.piece(Piece::Address { size: 8, plus: Address::Symbol(variable), minus: None, addend: 0 })
+                }
                 _ => self.sink.piece(piece),
             }
         }

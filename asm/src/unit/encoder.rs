@@ -55,6 +55,7 @@ pub(super) struct Function {
 pub struct Encoder {
     isa: Box<dyn Isa>,
     always_text: bool,
+    is_darwin: bool,
     code: Code,
     layout: Layout,
     labels: Vec<Option<Position>>,
@@ -68,6 +69,7 @@ impl Encoder {
         Ok(Encoder {
             isa: options.isa.isa()?,
             always_text: options.text,
+            is_darwin: options.isa.macos.is_some(),
             code,
             layout,
             labels: Vec::new(),
@@ -99,6 +101,7 @@ impl Encoder {
             tags: from(batch.tags.len()),
         };
         if function.is_text {
+            batch.text.is_darwin = self.is_darwin;
             function_text::print(stream, &*self.isa, batch);
         } else {
             self.encode_body(stream)?;

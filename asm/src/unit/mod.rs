@@ -59,6 +59,10 @@ impl Unit {
         Unit { options: options.clone(), name: name.to_vec(), path: name.to_vec(), directory, source_files, code, data }
     }
 
+    pub fn is_darwin(&self) -> bool {
+        self.options.isa.macos.is_some()
+    }
+
     pub fn functions(&mut self, batch: Fragments) {
         self.code.push(Item::Functions(Box::new(batch)));
     }
@@ -96,9 +100,12 @@ impl Unit {
         let mut debug = DebugData { first_label: symbols.len() as u32, sections: Vec::new(), batches: Vec::new() };
         describe(&|symbol| live.is_live(symbol) && live.is_defined(symbol), &mut debug);
         let mut symbols = Cow::Borrowed(symbols);
-        for name in &debug.sections {
+        let darwin_labels = (debug.first_label..).take(if self.is_darwin() { debug.sections.len() } else { 0 });
+        let labels: Vec<String> = darwin_labels.map(|id| format!("L_{id}")).collect();
+        for (index, name) in debug.sections.iter().enumerate() {
             let section = Placement::Named { name: name.as_bytes(), writable: false };
-            symbols.to_mut().push(SymbolInfo { section, ..SymbolInfo::default() });
+            let name = labels.get(index).map_or(&[][..], String::as_bytes);
+            symbols.to_mut().push(SymbolInfo { name, section, ..SymbolInfo::default() });
         }
         let symbols = &*symbols;
         if self.options.text {
@@ -111,6 +118,11 @@ impl Unit {
             let mut sink = object_sink::ObjectSink::new(symbols, asm, reader, &self)?;
             emit::emit(&self, symbols, &live, &debug, &mut sink)
         })
+    }
+
+    /// Assembly at the top level may run on from one symbol into the next, so Darwin's linker must not part them.
+    fn has_subsections(&self) -> bool {
+        !self.code.iter().any(|item| matches!(item, Item::Asm { .. }))
     }
 
     fn batches(&self) -> impl Iterator<Item = &Fragments> {

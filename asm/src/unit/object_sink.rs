@@ -5,7 +5,7 @@ use super::emit::Sink;
 use super::encoder::{Function, UNBOUND};
 use super::text_sink::{fill_holes, symbol_name};
 use super::{Address, Binding, Fragments, SymbolInfo, SymbolKind, Unit, Visibility};
-use crate::assembly::{Assembly, Def, Frame, LineFile, LineRow, Linear, Place, SectionSpec};
+use crate::assembly::{Assembly, Def, Frame, LineFile, LineRow, Linear, NO_DEAD_STRIP, Place, SectionSpec};
 use crate::code::{Fill, Fixup, NO_SYMBOL, Position, SpanKind};
 use crate::parse::Reader;
 use crate::print::push_label_name;
@@ -31,6 +31,7 @@ impl<'a, 's> ObjectSink<'a, 's> {
         reader: &'a mut Reader<'s>,
         unit: &Unit,
     ) -> Result<Self> {
+        asm.darwin.iter_mut().for_each(|darwin| darwin.has_subsections = unit.has_subsections());
         asm.file_name = Some(unit.name.clone());
         if !unit.source_files.is_empty() {
             asm.lines.set_file(0, LineFile::new(&unit.directory, &unit.path))?;
@@ -71,7 +72,7 @@ impl<'a, 's> ObjectSink<'a, 's> {
             return known;
         }
         self.name.clear();
-        push_label_name(function.0, label, &mut self.name);
+        push_label_name(function.0, label, self.asm.darwin.is_some(), &mut self.name);
         let Some((start, (offset, known))) = encoded else { return self.asm.symbols.intern(&self.name) };
         *known = self
             .asm
@@ -145,6 +146,9 @@ impl Sink for ObjectSink<'_, '_> {
         }
         if info.visibility != Visibility::Default {
             symbol.visibility = info.visibility;
+        }
+        if info.is_retained {
+            symbol.other |= NO_DEAD_STRIP;
         }
         if info.kind != SymbolKind::Unknown {
             symbol.kind = info.kind;

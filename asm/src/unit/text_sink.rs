@@ -3,7 +3,7 @@
 use super::data::Piece;
 use super::emit::Sink;
 use super::encoder::Function;
-use super::{Address, Binding, Fragments, SymbolInfo, SymbolKind, Unit, Visibility};
+use super::{Address, Binding, Fragments, Placement, SymbolInfo, SymbolKind, Unit, Visibility};
 use crate::assembly::SectionSpec;
 use crate::parse::{FLAG_LETTERS, TYPE_NAMES, is_word_byte};
 use crate::print::{push_decimal, push_label_name};
@@ -15,20 +15,34 @@ const BYTES_PER_LINE: usize = 64;
 pub(super) struct TextSink<'a> {
     symbols: &'a [SymbolInfo<'a>],
     out: Printer,
+    /// On Darwin, the debug sections that have a label at their start.
+    labelled: Vec<Vec<u8>>,
+    is_in_darwin_dwarf: bool,
 }
 
 impl<'a> TextSink<'a> {
     pub fn new(symbols: &'a [SymbolInfo<'a>], isa: &dyn Isa, unit: &Unit) -> TextSink<'a> {
-        let mut sink = TextSink { symbols, out: Printer::default() };
+        let mut sink = TextSink { symbols, out: Printer::default(), labelled: Vec::new(), is_in_darwin_dwarf: false };
         sink.out.text.reserve(unit.batches().map(|batch| batch.text.text.len() * 5 / 4).sum());
+        if let Some(version) = unit.options.isa.macos {
+            let [major, minor, patch] = version.parts();
+            sink.out.is_darwin = true;
+            writeln!(sink.out, "\t.build_version macos, {major}, {minor}, {patch}");
+            sink.str(if unit.has_subsections() { "\t.subsections_via_symbols\n" } else { "" });
+        }
         sink.str("\t.file ").quoted(&unit.name).str("\n");
         isa.print_preamble(&mut sink.out);
-        if !unit.source_files.is_empty() {
-            sink.str("\t.file 0 ").quoted(&unit.directory).str(" ").quoted(&unit.path).str("\n");
-        }
+        let main_file = |sink: &mut TextSink, is_its_turn: bool| {
+            if is_its_turn && !unit.source_files.is_empty() {
+                sink.str("\t.file 0 ").quoted(&unit.directory).str(" ").quoted(&unit.path).str("\n");
+            }
+        };
+        // LLVM's assembler gives no number to a file that it already has as file 0.
+        main_file(&mut sink, !unit.is_darwin());
         for (path, number) in unit.source_files.iter().zip(1..) {
             sink.str("\t.file ").uint(number).str(" ").quoted(path).str("\n");
         }
+        main_file(&mut sink, unit.is_darwin());
         sink
     }
 
@@ -59,7 +73,9 @@ impl<'a> TextSink<'a> {
     fn address(&mut self, address: Address) -> &mut Self {
         match address {
             Address::Symbol(symbol) => push_symbol(self.symbols, symbol, &mut self.out.text),
-            Address::Label { function, label } => push_label_name(function.0, label, &mut self.out.text),
+            Address::Label { function, label } => {
+                push_label_name(function.0, label, self.out.is_darwin, &mut self.out.text)
+            }
         }
         self
     }
@@ -68,10 +84,54 @@ impl<'a> TextSink<'a> {
     fn directive(&mut self, name: &str, symbol: SymbolId) -> &mut Self {
         self.str("\t").str(name).str(" ").symbol(symbol)
     }
+
+    /// Writes a distance, or an offset in a debug section; false for anything else. Darwin's tools want no relocation for
+    /// those, and `.set` keeps LLVM's assembler from making one.
+    fn dwarf_distance(&mut self, directive: &str, plus: Address, minus: Option<Address>, addend: i64) -> bool {
+        let section = match plus {
+            Address::Symbol(symbol) if let Placement::Named { name, .. } = self.symbols[symbol.0 as usize].section => {
+                name
+            }
+            _ => b"",
+        };
+        if minus.is_none() && !section.starts_with(b".debug_") {
+            return false;
+        }
+        let number = self.out.text.len() as u64;
+        self.str("\t.set Lset").uint(number).str(", ").address(plus).str("-");
+        match minus {
+            Some(minus) => _ = self.address(minus),
+            None => _ = self.out.str("Lstart").bytes(section),
+        }
+        self.out.addend(addend).str("\n").str(directive).str("Lset").uint(number).str("\n");
+        true
+    }
+
+    fn declare_for_darwin(&mut self, symbol: SymbolId, info: &SymbolInfo) {
+        let is_exported = info.binding != Binding::Local && info.kind != SymbolKind::Unknown;
+        let directives = [
+            (".globl", is_exported),
+            (".private_extern", is_exported && matches!(info.visibility, Visibility::Hidden | Visibility::Internal)),
+            (if is_exported { ".weak_definition" } else { ".weak_reference" }, info.binding == Binding::Weak),
+            (".no_dead_strip", info.is_retained),
+        ];
+        for (name, _) in directives.into_iter().filter(|directive| directive.1) {
+            self.directive(name, symbol).str("\n");
+        }
+    }
 }
 
 impl Sink for TextSink<'_> {
     fn section(&mut self, spec: &SectionSpec) {
+        if self.out.is_darwin {
+            self.out.str("\t.section ").bytes(&spec.for_darwin().darwin_text()).str("\n");
+            self.is_in_darwin_dwarf = spec.name.starts_with(b".debug_");
+            if self.is_in_darwin_dwarf && !self.labelled.contains(&spec.name) {
+                self.out.str("Lstart").bytes(&spec.name).str(":\n");
+                self.labelled.push(spec.name.clone());
+            }
+            return;
+        }
         if matches!(&spec.name[..], b".text" | b".data" | b".bss") && *spec == SectionSpec::named(&spec.name) {
             self.out.str("\t").bytes(&spec.name).str("\n");
             return;
@@ -98,6 +158,9 @@ impl Sink for TextSink<'_> {
     }
 
     fn declare(&mut self, symbol: SymbolId, info: &SymbolInfo) {
+        if self.out.is_darwin {
+            return self.declare_for_darwin(symbol, info);
+        }
         let binding = match info.binding {
             Binding::Local => None,
             Binding::Global | Binding::Unique => Some(".globl"),
@@ -129,7 +192,9 @@ impl Sink for TextSink<'_> {
     }
 
     fn size(&mut self, symbol: SymbolId, size: u64) {
-        self.directive(".size", symbol).str(", ").uint(size).str("\n");
+        if !self.out.is_darwin {
+            self.directive(".size", symbol).str(", ").uint(size).str("\n");
+        }
     }
 
     fn bytes(&mut self, bytes: &[u8]) {
@@ -148,7 +213,11 @@ impl Sink for TextSink<'_> {
             Piece::Zeros(0) => return,
             Piece::Zeros(count) => _ = self.str("\t.zero ").uint(count),
             Piece::Address { size, plus, minus, addend } => {
-                self.str(["\t.byte ", "\t.short ", "\t.long ", "\t.quad "][size.ilog2() as usize]).address(plus);
+                let directive = ["\t.byte ", "\t.short ", "\t.long ", "\t.quad "][size.ilog2() as usize];
+                if self.is_in_darwin_dwarf && self.dwarf_distance(directive, plus, minus, addend) {
+                    return;
+                }
+                self.str(directive).address(plus);
                 if let Some(minus) = minus {
                     self.str("-").address(minus);
                 }
@@ -164,7 +233,9 @@ impl Sink for TextSink<'_> {
 
     fn function(&mut self, batch: &Fragments, function: &Function) -> Result<()> {
         fill_holes(batch, function, self.symbols, &mut self.out.text, &mut Vec::new());
-        self.directive(".size", function.symbol).str(", .-").symbol(function.symbol).str("\n");
+        if !self.out.is_darwin {
+            self.directive(".size", function.symbol).str(", .-").symbol(function.symbol).str("\n");
+        }
         Ok(())
     }
 
@@ -174,6 +245,7 @@ impl Sink for TextSink<'_> {
     }
 
     fn common(&mut self, symbol: SymbolId, size: u64, align: u64) -> Result<()> {
+        let align = if self.out.is_darwin { align.ilog2().into() } else { align };
         self.directive(".comm", symbol).str(", ").uint(size).str(", ").uint(align).str("\n");
         Ok(())
     }
@@ -183,7 +255,13 @@ impl Sink for TextSink<'_> {
         Ok(())
     }
 
-    fn weak_reference(&mut self, symbol: SymbolId, target: SymbolId, _: bool) -> Result<()> {
+    fn weak_reference(&mut self, symbol: SymbolId, target: SymbolId, target_is_used: bool) -> Result<()> {
+        if self.out.is_darwin {
+            if !target_is_used {
+                self.directive(".weak_reference", target).str("\n");
+            }
+            return self.alias(symbol, target);
+        }
         self.directive(".weakref", symbol).str(", ").symbol(target).str("\n");
         Ok(())
     }

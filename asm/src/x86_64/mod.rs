@@ -28,15 +28,18 @@ use operand::Syntax;
 
 pub(crate) struct X86_64 {
     syntax: Syntax,
+    info: &'static IsaInfo,
 }
 
 impl X86_64 {
-    pub fn new() -> X86_64 {
-        X86_64 { syntax: Syntax::Att }
+    pub fn new(is_darwin: bool) -> X86_64 {
+        X86_64 { syntax: Syntax::Att, info: if is_darwin { &DARWIN_INFO } else { &INFO } }
     }
 }
 
-static INFO: IsaInfo = IsaInfo {
+const DARWIN_INFO: IsaInfo = IsaInfo { align_is_log2: true, symbol_suffixes: reloc::DARWIN_SUFFIXES, ..INFO };
+
+const INFO: IsaInfo = IsaInfo {
     arch: Arch::X86_64,
     elf_machine: object::elf::EM_X86_64.0,
     comment: "#",
@@ -55,7 +58,7 @@ static INFO: IsaInfo = IsaInfo {
 
 impl Isa for X86_64 {
     fn info(&self) -> &'static IsaInfo {
-        &INFO
+        self.info
     }
 
     #[inline]

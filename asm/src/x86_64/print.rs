@@ -2,7 +2,7 @@
 
 use super::fields::*;
 use super::register::Register;
-use super::reloc::SUFFIXES;
+use super::reloc::{DARWIN_SUFFIXES, SUFFIXES};
 use super::row::{self, Operand, Place, Row};
 use super::table::{ROWS, op};
 use crate::{Inst, NO_REG, Printer, Reference, Reg};
@@ -134,7 +134,8 @@ fn value(inst: &Inst, may_be_symbolic: bool, number: i64, out: &mut Printer) {
         return;
     }
     out.reference(inst.reference);
-    if let Some((name, _)) = SUFFIXES.iter().find(|suffix| suffix.1 == inst.modifier) {
+    let suffixes = if out.is_darwin { DARWIN_SUFFIXES } else { SUFFIXES };
+    if let Some((name, _)) = suffixes.iter().find(|suffix| suffix.1 == inst.modifier) {
         out.str("@").str(name);
     }
     out.addend(number);

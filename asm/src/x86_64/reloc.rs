@@ -38,6 +38,9 @@ pub(super) const SUFFIXES: &[(&str, u8)] = &[
     ("SIZE", SIZE),
 ];
 
+/// Like `@gottpoff`, `@TLVP` names a slot that leads to a thread-local variable.
+pub(super) const DARWIN_SUFFIXES: &[(&str, u8)] = &[("GOTPCREL", GOTPCREL), ("TLVP", GOTTPOFF)];
+
 /// The relocation for a field of `size` bytes that the processor does not sign-extend.
 pub(super) fn relocation(size: u8, pc_relative: bool, modifier: u8) -> Option<u32> {
     let r_type = match (modifier, size, pc_relative) {

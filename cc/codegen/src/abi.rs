@@ -24,6 +24,11 @@ pub trait Convention: Clone {
 
     fn param(&mut self, func: &Function, ty: AbiType, variadic: bool) -> Passing;
 
+    /// Whether an 8- or 16-bit argument on the stack takes only its own bytes.
+    fn packs_stack(&self) -> bool {
+        false
+    }
+
     /// The bytes of stack that the parameters so far take.
     fn stack_size(&self) -> u64;
 

@@ -77,6 +77,10 @@ pub trait Legalize: Sized {
 
     /// Gives the address of the next argument. It builds no control flow.
     fn va_arg(builder: &mut Builder, list: Value, ty: AbiType) -> Value;
+
+    fn darwin_va_arg(builder: &mut Builder, list: Value, ty: AbiType) -> Value {
+        Self::va_arg(builder, list, ty)
+    }
 }
 
 /// Instruction selection. Blocks are walked backwards, so a value is selected only if a later

@@ -4,6 +4,7 @@
 //! single ISA must supply is the [`isa::Isa`] trait, in a folder of its own.
 
 mod abi;
+mod darwin;
 mod debug;
 mod emit;
 mod frame;
@@ -89,6 +90,7 @@ impl Options {
     /// The fastest model that is right for the symbol, and no slower than the one asked for.
     fn tls_model(&self, reach: Reach, asked: TlsModel) -> TlsModel {
         let fastest = match self.addressing {
+            _ if self.target.is_darwin() => return TlsModel::GlobalDynamic,
             Addressing::Pic => TlsModel::GlobalDynamic,
             _ if reach >= Reach::External => TlsModel::InitialExec,
             _ => TlsModel::LocalExec,
@@ -199,6 +201,7 @@ impl<I: Isa> CodeGenerator for Backend<I> {
             flow.frequencies.flatten();
         }
         stream.begin(SymbolId(func.symbol.as_u32()), func.blocks.len() as u32);
+        stream.set_darwin(options.target.is_darwin());
         select::run::<I>(func, options, lowered, flow, &mut self.selection, machine, stream)?;
         if !optimize || self.global_allocator.run::<I>(func, flow, machine, options).is_err() {
             machine.framing.clear();

@@ -12,12 +12,17 @@ pub fn finish_unit(
     describe: impl FnOnce(&dyn Fn(SymbolId) -> bool, &mut asm::DebugData),
 ) -> Result<Output, Vec<Diagnostic>> {
     let tables = [(".init_array", &module.constructors), (".fini_array", &module.destructors)];
-    let entries = tables
-        .iter()
-        .flat_map(|&(table, entries)| entries.iter().map(move |entry| (section_of(table, entry), entry.function)));
-    let entries: Vec<(String, Symbol)> = entries.collect();
+    let mut entries: Vec<(&str, &Structor)> =
+        tables.iter().flat_map(|&(table, entries)| entries.iter().map(move |entry| (table, entry))).collect();
+    if unit.is_darwin() {
+        // Its linker knows no priorities, so they hold only within a unit.
+        entries.sort_by_key(|(_, entry)| (entry.priority.is_none(), entry.priority));
+    }
+    let entries: Vec<(String, Symbol)> =
+        entries.iter().map(|&(table, entry)| (section_of(table, entry), entry.function)).collect();
 
-    let mut symbols: Vec<SymbolInfo> = module.symbols.values().map(|symbol| symbol_info(module, symbol)).collect();
+    let mut symbols: Vec<SymbolInfo> =
+        module.symbols.values().map(|symbol| symbol_info(module, symbol, unit.is_darwin())).collect();
     let mut data = asm::Data::default();
     for object in &module.data {
         place_object(object, &module.symbols[object.symbol], &mut symbols[object.symbol.as_u32() as usize], &mut data);
@@ -27,6 +32,11 @@ pub fn finish_unit(
         data.address(8, address(*function), 0);
         let section = Placement::Named { name: section.as_bytes(), writable: true };
         symbols.push(SymbolInfo { section, align: 8, ..SymbolInfo::default() });
+    }
+    let darwin_names;
+    if unit.is_darwin() {
+        darwin_names = crate::darwin::names(&symbols);
+        crate::darwin::adapt(&mut symbols, &darwin_names, &mut data);
     }
     unit.data(data);
     module.asm.iter().for_each(|asm| unit.top_level_asm(asm.loc.source, &asm.text));
@@ -45,7 +55,7 @@ fn address(symbol: Symbol) -> Address {
     Address::Symbol(id(symbol))
 }
 
-fn symbol_info<'m>(module: &'m Module, symbol: &SymbolData) -> SymbolInfo<'m> {
+fn symbol_info<'m>(module: &'m Module, symbol: &SymbolData, is_darwin: bool) -> SymbolInfo<'m> {
     let is_local = matches!(symbol.linkage, Linkage::Private | Linkage::Internal | Linkage::WeakRef);
     let is_function = symbol.kind == SymbolKind::Function;
     SymbolInfo {
@@ -81,6 +91,7 @@ fn symbol_info<'m>(module: &'m Module, symbol: &SymbolData) -> SymbolInfo<'m> {
             flags if is_local && !flags.contains(SymbolFlags::USED) => Keep::IfUsed,
             _ => Keep::Always,
         },
+        is_retained: is_darwin && symbol.flags.contains(SymbolFlags::USED),
     }
 }
 

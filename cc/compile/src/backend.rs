@@ -46,7 +46,7 @@ pub struct Product {
 impl<'a> Backend<'a> {
     pub fn new(options: &'a Options, cx: &'a Context, file: &'a str, emit: Emit) -> Option<Backend<'a>> {
         let optimize = options.opt_level != OptLevel::O0;
-        let has_unwinder = matches!(options.target.system, System::LinuxGnu | System::LinuxMusl);
+        let has_unwinder = matches!(options.target.system, System::LinuxGnu | System::LinuxMusl | System::Macos);
         let isa = rcc_asm::Options { relax: options.relaxes(), ..options.isa() };
         isa.isa().inspect_err(|error| _ = cx.report(&CANNOT_GENERATE, Loc::NONE).arg(error)).ok()?;
         let (function_sections, data_sections) = (options.function_sections, options.data_sections);
@@ -70,7 +70,7 @@ impl<'a> Backend<'a> {
                 contract_floats: optimize && options.contract_floats,
                 addressing: options.addressing,
                 extensions: options.extensions,
-                frame_pointer: options.frame_pointer.unwrap_or(!optimize),
+                frame_pointer: options.frame_pointer.unwrap_or(!optimize || options.target.is_darwin()),
                 unwind_tables: options.debug_info || options.unwind_tables.unwrap_or(has_unwinder),
                 stack_protector: options.stack_protector,
             },

@@ -1,6 +1,6 @@
 //! Everything that decides what a source file compiles to.
 
-use rcc_asm::Target;
+use rcc_asm::{DarwinVersion, Target};
 use rcc_codegen::{Addressing, StackProtector};
 use rcc_front::diag::WarningOptions;
 use rcc_front::lang::Lang;
@@ -53,6 +53,8 @@ pub struct Options {
     pub debug_prefix_map: Vec<(String, String)>,
     pub function_sections: bool,
     pub data_sections: bool,
+    /// The oldest macOS to build for.
+    pub macos_version: DarwinVersion,
     pub march: Option<String>,
     pub extensions: rcc_codegen::Extensions,
     /// Whether the linker may shrink RISC-V code; `None` leaves it to the optimisation level.
@@ -81,7 +83,8 @@ pub enum OptLevel {
 impl Options {
     pub(crate) fn isa(&self) -> rcc_asm::Options {
         let pic = self.addressing != Addressing::Fixed;
-        rcc_asm::Options { pic, march: self.march.clone(), ..rcc_asm::Options::new(self.target.arch) }
+        let macos = self.target.is_darwin().then_some(self.macos_version);
+        rcc_asm::Options { pic, macos, march: self.march.clone(), ..rcc_asm::Options::new(self.target.arch) }
     }
 
     /// Whether the linker may shrink the compiler's RISC-V code.
@@ -117,7 +120,7 @@ impl Options {
             disabled_passes: Vec::new(),
             dumped_passes: Vec::new(),
             verify_ir: false,
-            addressing: Addressing::Fixed,
+            addressing: if target.is_darwin() { Addressing::Pie } else { Addressing::Fixed },
             stack_protector: StackProtector::None,
             frame_pointer: None,
             unwind_tables: None,
@@ -125,6 +128,7 @@ impl Options {
             debug_prefix_map: Vec::new(),
             function_sections: false,
             data_sections: false,
+            macos_version: DarwinVersion::DEFAULT_MACOS,
             march: None,
             extensions: Default::default(),
             relax: None,

@@ -127,8 +127,12 @@ impl Dialect {
             Arch::X86_64 => target::Arch::X86_64,
             Arch::Aarch64 => target::Arch::Aarch64,
         };
-        let mut target =
-            TargetInfo::new(arch, if options.target.system == System::BareMetal { Os::BareMetal } else { Os::Linux });
+        let os = match options.target.system {
+            System::BareMetal => Os::BareMetal,
+            System::Macos => Os::Macos,
+            System::Linux | System::LinuxGnu | System::LinuxMusl => Os::Linux,
+        };
+        let mut target = TargetInfo::new(arch, os);
         target.char_is_signed = options.char_is_signed.unwrap_or(target.char_is_signed);
         let lang = Lang { assembly: language == Language::AssemblyWithCpp, ..options.lang.clone() };
         let optimize = options.opt_level != OptLevel::O0;
@@ -139,9 +143,16 @@ impl Dialect {
             optimize,
             optimize_size: options.opt_level == OptLevel::Os,
             pic: if options.addressing == Addressing::Fixed { 0 } else { 2 },
-            pie: if options.addressing == Addressing::Pie { 2 } else { 0 },
+            pie: if options.addressing == Addressing::Pie && os != Os::Macos { 2 } else { 0 },
         };
         let mut predefined = target::predefined_macros(&target, &lang, &macro_options);
+        if os == Os::Macos {
+            let [major, minor, patch] = options.macos_version.parts();
+            let number = major * 10_000 + minor.min(99) * 100 + patch.min(99);
+            for name in ["MAC_OS_X", "OS"] {
+                predefined += &format!("#define __ENVIRONMENT_{name}_VERSION_MIN_REQUIRED__ {number}\n");
+            }
+        }
         predefined += match options.stack_protector {
             StackProtector::None => "",
             StackProtector::Basic => "#define __SSP__ 1\n",

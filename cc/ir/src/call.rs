@@ -106,6 +106,10 @@ bitflags::bitflags! {
         const COMPLEX = 1 << 2;
         /// It is a vector itself.
         const VECTOR = 1 << 3;
+        /// A member at any depth, scalar or not, lies at an offset that its type would not have.
+        const HAS_UNALIGNED_MEMBER = 1 << 4;
+        /// Its only fields, if any, are unnamed bit-fields.
+        const ONLY_PADDING = 1 << 5;
     }
 }
 
@@ -119,7 +123,8 @@ pub struct Field {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FieldKind {
     Scalar(Type),
-    /// The bytes that a bit-field touches, named or not. Those of width zero are left out.
+    /// The bytes that a bit-field touches, named or not. Those of width zero are left out, and on
+    /// x86-64 macOS all that have no name.
     BitField,
     /// A whole vector, with its lane type.
     Vector(Type),

@@ -2,7 +2,7 @@
 
 use rcc_asm::command_line::{CommandLine, Warnings};
 use rcc_asm::parse::{Source, assemble};
-use rcc_asm::{Arch, Target};
+use rcc_asm::{Arch, DarwinVersion, Target};
 use rcc_files::{Contents, Mode};
 use std::error::Error;
 use std::ffi::OsString;
@@ -13,7 +13,7 @@ use std::process::ExitCode;
 const VERSION: &str = concat!("rcc-as ", env!("CARGO_PKG_VERSION"), " (compatible with GNU assembler 2.40)\n");
 
 const HELP: &str = "\
-Assembles GNU-syntax source for RISC-V (RV64), x86-64 or AArch64 into an ELF object.
+Assembles GNU-syntax source for RISC-V (RV64), x86-64 or AArch64 into an ELF or Mach-O object.
 
 Usage: rcc-as [OPTION]... [FILE]...
 
@@ -23,6 +23,7 @@ Options:
   -o FILE                     Write the object to FILE (default: a.out)
   --target=TARGET             riscv64, x86_64 or aarch64, alone or in a triple (default: the
                               prefix of this program's name, or else this machine)
+  -arch arm64|x86_64          Read Apple's dialect and write Mach-O, as a -macos target does
   -I DIR                      Look in DIR for .include and .incbin
   --defsym NAME=NUMBER        Define a symbol
   -g, --gdwarf-N              Describe the source's lines for a debugger, in DWARF 2 to 5
@@ -65,7 +66,9 @@ fn run() -> Result<ExitCode, Box<dyn Error>> {
             return Ok(ExitCode::SUCCESS);
         }
     }
-    let mut line = CommandLine::new(take_target(Path::new(&program), &mut args)?);
+    let (arch, macos) = take_target(Path::new(&program), &mut args)?;
+    let mut line = CommandLine::new(arch);
+    line.options.isa.macos = macos;
     line.parse(args)?;
     if line.prints_version {
         eprint!("{VERSION}");
@@ -94,10 +97,23 @@ fn run() -> Result<ExitCode, Box<dyn Error>> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// The instruction set: from `--target`, which is taken out of `args`; or from the program's name; or the host's.
-fn take_target(program: &Path, args: &mut Vec<OsString>) -> Result<Arch, Box<dyn Error>> {
+/// The instruction set, with the version of macOS if that is the system: from `--target`, which is taken out of `args`;
+/// or from the program's name; or the host's.
+fn take_target(program: &Path, args: &mut Vec<OsString>) -> Result<(Arch, Option<DarwinVersion>), Box<dyn Error>> {
     let arch_of = |triple: &str| Arch::from_name(triple.split('-').next()?);
-    let mut arch = program.file_name().and_then(|name| arch_of(name.to_str()?));
+    let macos_of = |triple: &str| {
+        let is_darwin = triple.parse().is_ok_and(Target::is_darwin);
+        is_darwin.then(|| DarwinVersion::in_target(triple).unwrap_or(DarwinVersion::DEFAULT_MACOS))
+    };
+    let name = program.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+    let (mut arch, mut macos) = (arch_of(name), name.rsplit_once('-').and_then(|(triple, _)| macos_of(triple)));
+    if arch.is_none() && Target::host().is_some_and(Target::is_darwin) {
+        macos = Some(DarwinVersion::DEFAULT_MACOS);
+    }
+    if let Some(index) = args.windows(2).position(|pair| pair[0] == "-arch") {
+        args[index] = "--target".into();
+        args[index + 1].push("-macos");
+    }
     while let Some(index) =
         args.iter().position(|arg| arg == "--target" || arg.as_encoded_bytes().starts_with(b"--target="))
     {
@@ -105,6 +121,7 @@ fn take_target(program: &Path, args: &mut Vec<OsString>) -> Result<Arch, Box<dyn
         let value = args.drain(index..index + count).next_back().unwrap_or_default();
         let value = value.to_string_lossy();
         let triple = value.strip_prefix("--target=").unwrap_or(&value);
+        macos = macos_of(triple);
         arch = Some(Arch::from_name(triple).map_or_else(|| triple.parse().map(|target: Target| target.arch), Ok)?);
     }
     // A cross compiler runs a plain `as`, and says what it builds for only in these options.
@@ -112,10 +129,8 @@ fn take_target(program: &Path, args: &mut Vec<OsString>) -> Result<Arch, Box<dyn
     let hints =
         [("-march=rv", Arch::Riscv64), ("--64", Arch::X86_64), ("-EL", Arch::Aarch64), ("-march=armv", Arch::Aarch64)];
     let hinted = || hints.into_iter().find(|hint| has(hint.0)).map(|hint| hint.1);
-    Ok(arch
-        .or_else(hinted)
-        .or(Target::host().map(|host| host.arch))
-        .ok_or("this machine is not a target; give --target")?)
+    let arch = arch.or_else(hinted).or(Target::host().map(|host| host.arch));
+    Ok((arch.ok_or("this machine is not a target; give --target")?, macos))
 }
 
 fn read(path: &Path) -> Result<(String, Contents), String> {

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::process::ExitCode;
 
-use rcc_ld::{CommandLine, Error, Options, Report};
+use rcc_ld::{CommandLine, Error, Options, Report, macho};
 
 fn main() -> ExitCode {
     let (label, messages, status) = match run() {
@@ -23,5 +23,11 @@ fn main() -> ExitCode {
 fn run() -> Result<Report, Error> {
     let args =
         rcc_files::expand_response_files(std::env::args_os().skip(1)).map_err(|why| Error::new(why.to_string()))?;
+    if macho::Options::is_meant(&std::env::args_os().next().unwrap_or_default(), &args) {
+        let mut options = macho::Options::new();
+        options.bundled_system = Some(rcc_libc::SYSTEM_STUB);
+        options.apply(args)?;
+        return macho::link(&options);
+    }
     rcc_ld::link(&Options { leak_memory: true, ..CommandLine::parse(args)? })
 }

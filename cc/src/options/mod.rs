@@ -7,7 +7,7 @@ pub mod table;
 pub use row::Row;
 
 use crate::report::{self, Result};
-use rcc_asm::{Arch, System, Target};
+use rcc_asm::{Arch, DarwinVersion, System, Target};
 use rcc_compile::{Addressing, Language, MacroOption, Options};
 use std::env;
 use std::ffi::{OsStr, OsString};
@@ -30,6 +30,8 @@ pub struct Invocation {
 
     // These are folded into the fields above once every argument has been seen.
     target: Option<Target>,
+    /// From `-arch`.
+    darwin_arch: Option<Arch>,
     language: Option<Language>,
     addressing: Option<Addressing>,
     color: Option<bool>,
@@ -77,6 +79,7 @@ pub struct SearchOptions {
     pub last_include_dirs: Vec<PathBuf>,
     pub no_standard_includes: bool,
     pub library_dirs: Vec<PathBuf>,
+    pub framework_dirs: Vec<PathBuf>,
     /// `-B`
     pub prefixes: Vec<PathBuf>,
 }
@@ -145,6 +148,7 @@ impl Invocation {
             verbose: false,
             run: None,
             target,
+            darwin_arch: None,
             language: None,
             addressing: None,
             color: None,
@@ -189,6 +193,12 @@ impl Invocation {
         Ok(())
     }
 
+    fn set_target(&mut self, name: &str) -> Result<()> {
+        self.target = Some(name.parse()?);
+        self.compile.macos_version = DarwinVersion::in_target(name).unwrap_or(self.compile.macos_version);
+        Ok(())
+    }
+
     fn stop_at(&mut self, mode: Mode) {
         self.mode = self.mode.min(mode);
     }
@@ -200,6 +210,10 @@ impl Invocation {
     /// Settles what depends on more than one argument, or on the environment.
     fn finish(&mut self) -> Result<()> {
         let target = self.target.ok_or("rcc cannot build for this machine; choose another with --target=")?;
+        let target = match self.darwin_arch {
+            Some(arch) => Target { arch, system: System::Macos },
+            None => target,
+        };
         self.compile.target = target;
         for flag in std::mem::take(&mut self.machine_flags) {
             features::apply_machine_flag(&mut self.compile, &flag)?;
@@ -208,6 +222,10 @@ impl Invocation {
         let has_loader = matches!(target.system, System::LinuxGnu | System::LinuxMusl);
         self.compile.addressing =
             self.addressing.unwrap_or(if has_loader { Addressing::Pie } else { Addressing::Fixed });
+        if target.is_darwin() {
+            // All its code is position-independent, and no image can take over another's symbols.
+            self.compile.addressing = Addressing::Pie;
+        }
         self.compile.color = self.color.unwrap_or_else(|| {
             let is_declined = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
             std::io::stderr().is_terminal() && !is_declined && env::var_os("TERM").is_some_and(|name| name != "dumb")

@@ -5,6 +5,7 @@
 use super::row::Value;
 use super::{Input, Invocation, Mode, Query, Row, features, unknown_option};
 use crate::report::Result;
+use rcc_asm::Arch;
 use rcc_compile::{Addressing, Language, MacroDump, MacroOption, OptLevel, StackProtector, Visibility, quote_for_make};
 use std::ffi::OsString;
 
@@ -46,7 +47,7 @@ pub const SECTIONS: &[Section] = sections! { |it, value|
         "-fsyntax-only", "Only check for errors" => it.stop_at(Mode::Check);
         "-emit-ir", "Compile to the text form of rcc's IR" => it.stop_at(Mode::Ir);
         "-run", "Build and run; the arguments after the next file are the program's" => it.run = Some(Vec::new());
-        "--target <name>" | "-target <name>", "Build for another system (see below)" => it.target = Some(value.text()?.parse()?);
+        "--target <name>" | "-target <name>", "Build for another system (see below)" => it.set_target(value.text()?)?;
         "-x <language>", "Read the files that follow as c, assembler or assembler-with-cpp" => {
             it.language = value.choice("-x ", LANGUAGES)?
         };
@@ -100,6 +101,25 @@ pub const SECTIONS: &[Section] = sections! { |it, value|
             => it.compile.contract_floats = value.owned()? == "fast";
         "-f[no-]ms-extensions", "Allow a named struct as an unnamed member" => it.compile.ms_extensions = value.on;
         "-f[no-]asm", "" => it.compile.lang.no_asm = !value.on;
+    }
+    "macOS" {
+        "-arch <name>", "Build for macOS on arm64 or x86_64" => set_darwin_arch(it, value)?;
+        "-mmacosx-version-min=<version>" | "-mmacos-version-min=<version>", "The oldest macOS to run on; the default is 11.0" => {
+            it.compile.macos_version = value.text()?.parse()?
+        };
+        "-F <dir>" | "-iframework <dir>", "Search <dir> for frameworks" => it.search.framework_dirs.push(value.raw.into());
+        "-framework <name>", "Link with a framework" => it.tell_linker(&["-framework".as_ref(), value.raw]);
+        "-weak_framework <name>", "" => it.tell_linker(&["-weak_framework".as_ref(), value.raw]);
+        "-dynamiclib", "Make a dylib, as -shared does" => it.link.shared = true;
+        "-bundle", "Make a plug-in" => it.tell_linker(&["-bundle".as_ref()]);
+        "-install_name <path>", "Set the path by which programs load the dylib" => it.tell_linker(&["-install_name".as_ref(), value.raw]);
+        "-current_version <version>", "" => it.tell_linker(&["-current_version".as_ref(), value.raw]);
+        "-compatibility_version <version>", "" => it.tell_linker(&["-compatibility_version".as_ref(), value.raw]);
+        "-exported_symbols_list <file>", "" => it.tell_linker(&["-exported_symbols_list".as_ref(), value.raw]);
+        "-undefined <treatment>", "" => it.tell_linker(&["-undefined".as_ref(), value.raw]);
+        "-rpath <dir>", "" => it.tell_linker(&["-rpath".as_ref(), value.raw]);
+        "-dead_strip", "Drop the functions and data that nothing uses" => it.tell_linker(&["-dead_strip".as_ref()]);
+        "-headerpad_max_install_names", "" => it.tell_linker(&["-headerpad_max_install_names".as_ref()]);
     }
     "Code" {
         "-O<level>", "Optimise: 0 (default), 1, 2, 3, s for size, g for debugging" => it.compile.opt_level = opt_level(value)?;
@@ -236,6 +256,14 @@ fn opt_level(value: Value<'_>) -> Result<OptLevel> {
 
 fn set_standard(it: &mut Invocation, name: &str) -> Result<()> {
     if it.compile.lang.set_standard(name) { Ok(()) } else { Err(unknown_option(&format!("-std={name}")).into()) }
+}
+
+fn set_darwin_arch(it: &mut Invocation, value: Value<'_>) -> Result<()> {
+    let arch = value.choice("-arch ", &[("arm64", Arch::Aarch64), ("x86_64", Arch::X86_64)])?;
+    match it.darwin_arch.replace(arch) {
+        Some(other) if other != arch => Err("rcc builds for one -arch at a time; join the results with lipo".into()),
+        _ => Ok(()),
+    }
 }
 
 fn set_addressing(it: &mut Invocation, value: Value<'_>, addressing: Addressing) {

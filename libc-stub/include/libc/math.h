@@ -18,12 +18,20 @@ typedef double double_t;
 #define HUGE_VALL (__builtin_huge_vall())
 #define INFINITY (__builtin_inff())
 #define NAN (__builtin_nanf(""))
+#ifdef __APPLE__
+#define FP_NAN 1
+#define FP_INFINITE 2
+#define FP_ZERO 3
+#define FP_NORMAL 4
+#define FP_SUBNORMAL 5
+#else
 #define FP_NAN 0
 #define FP_INFINITE 1
 #define FP_ZERO 2
 #define FP_SUBNORMAL 3
 #define FP_NORMAL 4
-#ifdef __x86_64__
+#endif
+#if defined __x86_64__ || defined __APPLE__
 #define FP_ILOGB0 (-2147483647 - 1)
 #define FP_ILOGBNAN (-2147483647 - 1)
 #else
@@ -32,7 +40,11 @@ typedef double double_t;
 #endif
 #define MATH_ERRNO 1
 #define MATH_ERREXCEPT 2
+#ifdef __APPLE__
+#define math_errhandling MATH_ERREXCEPT
+#else
 #define math_errhandling (MATH_ERRNO | MATH_ERREXCEPT)
+#endif
 
 #define fpclassify(x) __builtin_fpclassify(FP_NAN, FP_INFINITE, FP_NORMAL, FP_SUBNORMAL, FP_ZERO, x)
 #define isinf(x) __builtin_isinf_sign(x)
@@ -139,7 +151,7 @@ double j0(double), j1(double), y0(double), y1(double);
 double jn(int, double), yn(int, double);
 #endif
 
-#ifdef __RCC_BSD
+#if defined __RCC_BSD && !defined __APPLE__
 float j0f(float), j1f(float), y0f(float), y1f(float);
 float jnf(int, float), ynf(int, float);
 double lgamma_r(double, int *);

@@ -39,7 +39,11 @@ int main(void) {
   CHECK(sum == 5);
   asm("str %1, %0" : "=m"(cell) : "r"(9l));
   CHECK(cell == 9);
+#ifdef __APPLE__
+  asm("adrp %0, %1@PAGE ; a comment\n ldr %0, [%0, %1@PAGEOFF]" : "=r"(sum) : "S"(&global));
+#else
   asm("adrp %0, %1; ldr %0, [%0, :lo12:%1]" : "=r"(sum) : "S"(&global));
+#endif
   CHECK(sum == 77);
   asm("ldr %0, %a1" : "=r"(sum) : "p"(&global) : "memory");
   CHECK(sum == 77);

@@ -49,6 +49,13 @@ static void mix_float(double value) {
 #define TO_INTEGER(T, low, high)                                                                   \
   if (a > low && a < high) mix((T)a)
 
+/* Where long double is double, it gives what that gave. */
+static void finish(const char *type) {
+  if (*type != 'l') return report(type);
+  CHECK(digest_state == (sizeof(long double) == 8 ? 0xfae6a810fa8ac051 : 0xaec6da667f781366));
+  digest_state = 0;
+}
+
 #define FLOATING(name, T)                                                                          \
   static void name##_pair(T a, T b) {                                                              \
     COMPARE(<) COMPARE(<=) COMPARE(==) COMPARE(!=) COMPARE(>=) COMPARE(>);                         \
@@ -76,7 +83,7 @@ static void mix_float(double value) {
       mix_float((T)n), mix_float((T)(long)n), mix_float((T)(unsigned)n), mix_float((T)(int)n);     \
       mix_float((T)(short)n), mix_float((T)(unsigned char)n);                                      \
     }                                                                                              \
-    report(#T);                                                                                    \
+    finish(#T);                                                                                    \
   }
 
 FLOATING(singles, float)
@@ -93,7 +100,8 @@ int main(void) {
   long_doubles();
 
   volatile long double one = 1, tiny = 0x1p-60L;
-  CHECK(one + tiny > one && (double)(one + tiny) == 1 && (one + tiny) - one == tiny);
+  if (sizeof(long double) > sizeof(double))
+    CHECK(one + tiny > one && (double)(one + tiny) == 1 && (one + tiny) - one == tiny);
   CHECK(horner(0.5L, 4) == 6.1875L && one / 4 * 3 == 0.75L);
   int count = 7;
   float ratio = 0.5f;

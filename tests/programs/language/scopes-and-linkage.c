@@ -37,7 +37,11 @@ static int has_absent(void) { return absent != 0; }
 int absent(void) __attribute__((weak));
 int target(void) { return 6; }
 int alias(void) __attribute__((alias("target")));
+#ifdef __APPLE__
+int renamed(void) __asm__("_target");
+#else
 int renamed(void) __asm__("target");
+#endif
 static int reference(void) __attribute__((weakref("nowhere")));
 #pragma weak by_pragma = target
 int by_pragma(void);

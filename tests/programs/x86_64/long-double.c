@@ -32,6 +32,8 @@ int main(void) {
 
   long double nan = same(__builtin_nanl(""));
   CHECK(!(nan == nan) && nan != nan && !(nan < 1) && !(nan >= 1) && __builtin_isunordered(nan, 1));
+#ifndef __APPLE__
   CHECK((_Float128)same(0x1p-16400L) == 0x1p-16400f128 &&
         (long double)(_Float128)same(0.1L) == 0.1L);
+#endif
 }

@@ -9,10 +9,12 @@ use crate::{Compiler, Isa, Random, Scratch};
 use std::fmt::Write;
 use types::{Leaf, Type, TypeGenerator};
 
-/// Checks `count` signatures in both directions between `compiler` at `level` and gcc.
+/// Checks `count` signatures in both directions between `compiler` at `level` and gcc, or clang for macOS.
 pub fn check(compiler: Compiler, isa: Isa, level: &str, seed: u64, count: usize) -> Result<(), String> {
     let dir = Scratch::new();
-    let program = generate(seed, count);
+    // If one register is left for it, clang 19 passes an `__int128` otherwise than the psABI and later versions do.
+    let program = generate(seed, count, compiler == Compiler::RccMacos && isa == Isa::X86_64);
+    let peer = if compiler == Compiler::RccMacos { Compiler::ClangMacos } else { Compiler::Gcc };
     dir.write("caller.c", &program.caller);
     dir.write("callee.c", &program.callee);
     for side in ["caller", "callee"] {
@@ -22,9 +24,9 @@ pub fn check(compiler: Compiler, isa: Isa, level: &str, seed: u64, count: usize)
         };
         compile(compiler, level, "ours")?;
         // Only optimised code takes the liberties that a convention allows, but gcc 12 crashes on a few of these at -O1.
-        compile(Compiler::Gcc, "1", "gcc").or_else(|_| compile(Compiler::Gcc, "0", "gcc"))?;
+        compile(peer, "1", "peer").or_else(|_| compile(peer, "0", "peer"))?;
     }
-    for objects in [["caller-ours.o", "callee-gcc.o"], ["caller-gcc.o", "callee-ours.o"]] {
+    for objects in [["caller-ours.o", "callee-peer.o"], ["caller-peer.o", "callee-ours.o"]] {
         compiler.command(isa).dir(dir.root()).args(objects).run().checked()?;
         let run = isa.runner(&dir.path("a.out")).timeout(60).run();
         if !run.success() || run.text() != "done\n" {
@@ -51,11 +53,16 @@ struct Value {
     leaves: Vec<Leaf>,
 }
 
-pub fn generate(seed: u64, count: usize) -> Program {
+pub fn generate(seed: u64, count: usize, int128_only_early: bool) -> Program {
     let mut types = TypeGenerator::new(Random::new(seed));
     let (mut caller, mut callee) = (String::new(), String::new());
     for index in 0..count {
-        let signature = random_signature(&mut types);
+        let is_late_int128 =
+            |signature: &Signature| signature.arguments.iter().skip(2).any(|value| value.ty.name() == "__int128");
+        let mut signatures = std::iter::repeat_with(|| random_signature(&mut types));
+        let signature = signatures
+            .find(|signature| !int128_only_early || !is_late_int128(signature))
+            .expect("there is no last one");
         write_caller(&mut caller, index, &signature);
         write_callee(&mut callee, index, &signature);
     }

@@ -3,6 +3,9 @@
 //! Up to four floats or short vectors of one kind go in vector registers. Anything else of up to 16
 //! bytes is one or two integer words, and the rest goes by reference. An argument is never split
 //! between registers and the stack. Unnamed arguments are passed as named ones are.
+//!
+//! Darwin departs from that ("Writing ARM64 code for Apple platforms"): a pair of registers may start at an odd one,
+//! scalars and floats on the stack take only their own size, and all unnamed arguments are on the stack.
 
 use rcc_asm::Reg;
 use rcc_ir::{
@@ -22,6 +25,7 @@ pub struct Aapcs {
     ints: u8,
     floats: u8,
     stack: u64,
+    is_darwin: bool,
 }
 
 /// What decides where an argument goes.
@@ -38,12 +42,17 @@ struct Kind {
 
 impl Kind {
     #[inline]
-    fn of(func: &Function, ty: AbiType) -> Kind {
+    fn of(func: &Function, ty: AbiType, is_darwin: bool) -> Kind {
         let (size, align, floats) = match ty {
             AbiType::Scalar(ty) => (ty.size().into(), ty.size(), (!ty.is_int_or_ptr()).then_some(ty)),
+            AbiType::Aggregate(id) if is_darwin && func.layouts[id].flags.contains(LayoutFlags::ONLY_PADDING) => {
+                (0, 1, None)
+            }
             AbiType::Aggregate(id) => {
                 let layout = &func.layouts[id];
-                (layout.size, layout.member_align, homogeneous(layout))
+                let floats = homogeneous(layout);
+                let align = if is_darwin { floats.map_or(layout.align, Type::size) } else { layout.member_align };
+                (layout.size, align, floats)
             }
         };
         let (aligned, by_reference) = (align >= 16, false);
@@ -80,23 +89,37 @@ fn homogeneous(layout: &Layout) -> Option<Type> {
 impl Convention for Aapcs {
     const NARROW_VALUES_ARRIVE_EXTENDED: bool = false;
 
-    fn new(_options: &Options) -> Aapcs {
-        Aapcs::default()
+    fn new(options: &Options) -> Aapcs {
+        Aapcs { is_darwin: options.target.is_darwin(), ..Aapcs::default() }
     }
 
     /// A result travels as a first argument would, but its pointer has a register of its own.
     #[inline]
     fn result(&mut self, func: &Function, ty: AbiType) -> Passing {
-        match Aapcs::default().param(func, ty, false) {
+        match (Aapcs { is_darwin: self.is_darwin, ..Aapcs::default() }).param(func, ty, false) {
             Passing::Reference(_) => Passing::Reference(Place::Reg(RESULT_POINTER)),
             passing => passing,
         }
     }
 
     #[inline]
-    fn param(&mut self, func: &Function, ty: AbiType, _variadic: bool) -> Passing {
-        let kind = Kind::of(func, ty);
-        let first = self.registers(kind).map_or_else(|| Place::Stack(self.stack_slot(kind)), Place::Reg);
+    fn param(&mut self, func: &Function, ty: AbiType, variadic: bool) -> Passing {
+        let kind = Kind::of(func, ty, self.is_darwin);
+        let register = if variadic && self.is_darwin { None } else { self.registers(kind) };
+        let first = match register {
+            Some(reg) => Place::Reg(reg),
+            None if self.is_darwin && !variadic && (kind.is_float() || matches!(ty, AbiType::Scalar(_))) => {
+                let offset = self.stack.next_multiple_of(kind.size.min(if kind.is_float() {
+                    kind.part.size().into()
+                } else {
+                    16
+                }));
+                self.stack = offset + kind.size;
+                Place::Stack(offset)
+            }
+            None if self.is_darwin && kind.size == 0 => Place::Stack(self.stack),
+            None => Place::Stack(self.stack_slot(kind)),
+        };
         match (ty, first) {
             _ if kind.by_reference => Passing::Reference(first),
             (AbiType::Scalar(_), _) if kind.count == 1 => Passing::Whole(first),
@@ -115,8 +138,12 @@ impl Convention for Aapcs {
         }
     }
 
+    fn packs_stack(&self) -> bool {
+        self.is_darwin
+    }
+
     fn stack_size(&self) -> u64 {
-        self.stack
+        self.stack.next_multiple_of(8)
     }
 }
 
@@ -125,8 +152,11 @@ impl Aapcs {
     #[inline]
     fn registers(&mut self, kind: Kind) -> Option<Reg> {
         let (taken, base) = if kind.is_float() { (&mut self.floats, V0) } else { (&mut self.ints, 0) };
-        let first =
-            if kind.aligned && kind.count == 2 && !kind.is_float() { taken.next_multiple_of(2) } else { *taken };
+        let first = if kind.aligned && kind.count == 2 && !kind.is_float() && !self.is_darwin {
+            taken.next_multiple_of(2)
+        } else {
+            *taken
+        };
         *taken = (first + kind.count).min(ARGUMENT_REGISTERS);
         (first + kind.count <= ARGUMENT_REGISTERS).then_some(base + first)
     }
@@ -152,6 +182,9 @@ const FLOAT_OFFSET: i32 = 28;
 
 /// The save area's address is where the integer registers end and the vector ones start.
 pub fn save_varargs(varargs: &mut Varargs, named: &Aapcs) {
+    if named.is_darwin {
+        return;
+    }
     let (int_size, float_size) = named.unnamed_sizes();
     let below = (int_size as u64).next_multiple_of(16);
     let area = varargs.builder.new_slot(below + float_size as u64, 16);
@@ -165,6 +198,11 @@ pub fn save_varargs(varargs: &mut Varargs, named: &Aapcs) {
 }
 
 pub fn va_start(builder: &mut Builder, list: Value, named: &Aapcs, save_area: Value, incoming: Value) {
+    if named.is_darwin {
+        let first = builder.offset(incoming, named.stack_size() as i64);
+        builder.store(Access::plain(Type::Ptr), list, 0, first);
+        return;
+    }
     let (int_size, float_size) = named.unnamed_sizes();
     let members = [
         (STACK, builder.offset(incoming, named.stack as i64)),
@@ -179,7 +217,7 @@ pub fn va_start(builder: &mut Builder, list: Value, named: &Aapcs, save_area: Va
 }
 
 pub fn va_arg(builder: &mut Builder, list: Value, ty: AbiType) -> Value {
-    let (kind, pointer, int) = (Kind::of(builder.func, ty), Access::plain(Type::Ptr), Access::plain(Type::I32));
+    let (kind, pointer, int) = (Kind::of(builder.func, ty, false), Access::plain(Type::Ptr), Access::plain(Type::I32));
     let (top, offset_member, stride) =
         if kind.is_float() { (FLOAT_TOP, FLOAT_OFFSET, 16) } else { (INT_TOP, INT_OFFSET, 8) };
     let old_stack = builder.load(pointer, list, STACK);
@@ -215,4 +253,14 @@ pub fn va_arg(builder: &mut Builder, list: Value, ty: AbiType) -> Value {
         builder.store(Access::plain(kind.part), gathered, (index * part_size) as i32, member);
     }
     gathered
+}
+
+/// Darwin's `va_list` is a pointer into the stack arguments.
+pub fn darwin_va_arg(builder: &mut Builder, list: Value, ty: AbiType) -> Value {
+    let (kind, pointer) = (Kind::of(builder.func, ty, true), Access::plain(Type::Ptr));
+    let next = builder.load(pointer, list, 0);
+    let address = if kind.aligned && kind.size > 0 { align_up(builder, next, 16) } else { next };
+    let past = builder.offset(address, kind.size.next_multiple_of(8) as i64);
+    builder.store(pointer, list, 0, past);
+    if kind.by_reference { builder.load(pointer, address, 0) } else { address }
 }

@@ -109,6 +109,13 @@ impl Emit for Aarch64 {
             }
             pseudo::SET_STACK_POINTER => frame::set_stack_pointer(emitter, rn),
             // The linker rewrites exactly this sequence.
+            pseudo::TLS_DESCRIPTOR if emitter.options.target.is_darwin() => {
+                let step = |op: u16, modifier: u8| Asm { op, modifier, regs: [0, 0, NO_REG, NO_REG], ..asm };
+                emitter.push(step(op::ADRP, modifier::GOTTPREL));
+                emitter.push(step(op::LDR, modifier::GOTTPREL_LO12));
+                emitter.push(inst(op::LDR, Shape::X, SCRATCH, 0, NO_REG));
+                emitter.push(inst(op::BLR, Shape::X, NO_REG, SCRATCH, NO_REG));
+            }
             pseudo::TLS_DESCRIPTOR => {
                 let step = |op: u16, modifier: u8, rd: Reg| Asm { op, modifier, regs: [rd, 0, NO_REG, NO_REG], ..asm };
                 emitter.push(step(op::ADRP, modifier::TLSDESC, 0));

@@ -154,6 +154,12 @@ impl Selector<'_> {
                 self.fresh(about(op::LDR, modifier::GOTTPREL_LO12), &[page])
             }
             // The function of a descriptor preserves every register but these two.
+            _ if self.options.target.is_darwin() => {
+                let written =
+                    [Operand::fixed(Role::Write, 0, rd), Operand::fixed(Role::Write, LR, self.temp(Class::Int))];
+                self.emit_pseudo(about(pseudo::TLS_DESCRIPTOR, 0), &written);
+                return;
+            }
             _ => {
                 let (offset, link) = (self.temp(Class::Int), self.temp(Class::Int));
                 let written = [Operand::fixed(Role::Write, 0, offset), Operand::fixed(Role::Write, LR, link)];

@@ -93,6 +93,10 @@ impl Legalize for Aarch64 {
     fn va_arg(builder: &mut Builder, list: Value, ty: AbiType) -> Value {
         abi::va_arg(builder, list, ty)
     }
+
+    fn darwin_va_arg(builder: &mut Builder, list: Value, ty: AbiType) -> Value {
+        abi::darwin_va_arg(builder, list, ty)
+    }
 }
 
 /// The sequences that are written only once registers are known, by `asm.op`.

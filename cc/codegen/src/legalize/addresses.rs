@@ -9,7 +9,7 @@ use rcc_ir::{BinaryOp, Builder, Function, Inst, Slot, Type, UnaryOp, Value};
 use super::expand::align_up;
 use crate::frame::STACK_ALIGN;
 
-const MAX_OFFSET: u64 = 1 << 24;
+const MAX_OFFSET: u64 = 1 << 22;
 
 pub fn pin_awkward(func: &mut Function, realigned: &mut Vec<(Slot, Slot)>) {
     realigned.clear();

@@ -247,6 +247,13 @@ impl<I: Isa> Legalizer<'_, I> {
             let signature = &self.builder.func.calls[id].signature;
             let (ty, variadic) = (signature.params[index], signature.is_variadic_param(index));
             match convention.param(self.builder.func, ty, variadic) {
+                Passing::Whole(Place::Stack(offset))
+                    if convention.packs_stack()
+                        && let AbiType::Scalar(ty) = ty =>
+                {
+                    let address = stack_area(&mut self.builder, &mut self.lowered.outgoing, offset);
+                    self.builder.store(Access::plain(ty), address, 0, arg);
+                }
                 Passing::Whole(place) => self.send(id, place, arg),
                 passing => self.send_in_pieces(id, passing, ty, arg),
             }

@@ -162,6 +162,9 @@ impl<I: Isa> Legalizer<'_, I> {
                 return Ok(true);
             }
             Inst::VaStart { list } => Some(self.va_start(list)),
+            Inst::VaArg { list, ty } if self.options.target.is_darwin() => {
+                Some(I::darwin_va_arg(&mut self.builder, list, ty))
+            }
             Inst::VaArg { list, ty } => Some(I::va_arg(&mut self.builder, list, ty)),
             Inst::Asm(asm) => {
                 let replacement = I::legalize(&mut self.builder, self.options, value);

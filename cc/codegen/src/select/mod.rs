@@ -314,7 +314,10 @@ impl<I: Select> Selector<'_, I> {
             let is_near = |more: i64| (total + more).unsigned_abs() < 1 << 25;
             match self.func[addr] {
                 Inst::SlotAddr { slot, offset } if is_near(offset) => return (Base::Slot(slot), total + offset),
-                Inst::SymbolAddr { symbol, offset, reach } if is_near(offset) && !self.options.needs_got(reach) => {
+                // Mach-O has 24 bits for an addend.
+                Inst::SymbolAddr { symbol, offset, reach }
+                    if (total + offset).unsigned_abs() < 1 << 22 && !self.options.needs_got(reach) =>
+                {
                     return (Base::Symbol(symbol, reach), total + offset);
                 }
                 Inst::Binary { op: BinaryOp::PtrAdd, lhs, rhs, .. } if !self.is_carried(addr) => {

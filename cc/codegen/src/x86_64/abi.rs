@@ -25,6 +25,7 @@ pub struct SysV {
     floats: u8,
     stack: u64,
     stack_align: u32,
+    is_darwin: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -67,8 +68,8 @@ fn classify_field(field: &Field) -> [Class; 2] {
     }
 }
 
-fn classify(layout: &Layout) -> [Class; 2] {
-    if layout.size > 16 {
+fn classify(layout: &Layout, is_darwin: bool) -> [Class; 2] {
+    if layout.size > 16 || (is_darwin && layout.flags.contains(LayoutFlags::HAS_UNALIGNED_MEMBER)) {
         return [Class::Memory; 2];
     }
     let mut classes = [Class::None; 2];
@@ -84,6 +85,8 @@ fn classify(layout: &Layout) -> [Class; 2] {
     }
     match classes {
         [Class::X87, Class::X87Up] | [Class::Sse, Class::SseUp] => classes,
+        // Darwin keeps to an older edition of the psABI.
+        [Class::Integer, Class::X87Up] if is_darwin => [Class::Integer, Class::Sse],
         [Class::Memory | Class::X87, _] | [_, Class::Memory | Class::X87Up] => [Class::Memory; 2],
         [first, Class::SseUp] => [first, Class::Sse],
         _ => classes,
@@ -91,7 +94,7 @@ fn classify(layout: &Layout) -> [Class; 2] {
 }
 
 /// The offset, size and type of each piece that takes a register; `None` for a value that goes in memory.
-fn pieces(func: &Function, ty: AbiType) -> Option<SmallVec<[(u8, u8, Type); 2]>> {
+fn pieces(func: &Function, ty: AbiType, is_darwin: bool) -> Option<SmallVec<[(u8, u8, Type); 2]>> {
     let layout = match ty {
         AbiType::Scalar(Type::I128) => return Some(smallvec![(0, 8, Type::I64), (8, 8, Type::I64)]),
         AbiType::Scalar(ty) => return Some(smallvec![(0, ty.size() as u8, ty)]),
@@ -102,7 +105,7 @@ fn pieces(func: &Function, ty: AbiType) -> Option<SmallVec<[(u8, u8, Type); 2]>>
         let types = if class == Class::Integer { [Type::I32, Type::I64] } else { [Type::F32, Type::F64] };
         (class != Class::None).then_some((offset, size, types[usize::from(size > 4)]))
     };
-    match classify(layout) {
+    match classify(layout, is_darwin) {
         [Class::Memory, _] => None,
         [Class::X87, _] => Some(smallvec![(0, 16, Type::F80)]),
         [_, Class::SseUp] => Some(smallvec![(0, 16, Type::V128)]),
@@ -111,8 +114,8 @@ fn pieces(func: &Function, ty: AbiType) -> Option<SmallVec<[(u8, u8, Type); 2]>>
 }
 
 /// Like `pieces`, for an argument: the x87 stack carries only results.
-fn argument_pieces(func: &Function, ty: AbiType) -> Option<SmallVec<[(u8, u8, Type); 2]>> {
-    pieces(func, ty).filter(|pieces| pieces.iter().all(|piece| piece.2 != Type::F80))
+fn argument_pieces(func: &Function, ty: AbiType, is_darwin: bool) -> Option<SmallVec<[(u8, u8, Type); 2]>> {
+    pieces(func, ty, is_darwin).filter(|pieces| pieces.iter().all(|piece| piece.2 != Type::F80))
 }
 
 /// How many integer and how many vector registers the pieces take.
@@ -126,8 +129,8 @@ impl Convention for SysV {
     const NARROW_VALUES_ARRIVE_EXTENDED: bool = false;
     const RETURNED_POINTER: Option<Reg> = Some(RAX);
 
-    fn new(_options: &Options) -> SysV {
-        SysV::default()
+    fn new(options: &Options) -> SysV {
+        SysV { is_darwin: options.target.is_darwin(), ..SysV::default() }
     }
 
     #[inline]
@@ -139,7 +142,7 @@ impl Convention for SysV {
             let half = |offset: u8| Part { offset, size: 16, ty: Type::F80, place: Place::Native(STACK_TOP) };
             return Passing::Parts(smallvec![half(0), half(16)]);
         }
-        match pieces(func, ty) {
+        match pieces(func, ty, self.is_darwin) {
             Some(pieces) => SysV::default().in_registers(ty, &pieces, &INT_RESULTS),
             None => Passing::Reference(self.register(Type::Ptr, &INT_ARGUMENTS)),
         }
@@ -152,7 +155,7 @@ impl Convention for SysV {
         {
             return Passing::Whole(self.register(ty, &INT_ARGUMENTS));
         }
-        if let Some(pieces) = argument_pieces(func, ty)
+        if let Some(pieces) = argument_pieces(func, ty, self.is_darwin)
             && let [ints, floats] = registers_needed(&pieces)
             && usize::from(self.ints + ints) <= INT_ARGUMENTS.len()
             && self.floats + floats <= SSE_ARGUMENTS
@@ -242,12 +245,12 @@ pub fn va_start(builder: &mut Builder, list: Value, named: &SysV, save_area: Val
 }
 
 /// Works out where the argument would be in registers and where on the stack, and then chooses.
-pub fn va_arg(builder: &mut Builder, list: Value, ty: AbiType) -> Value {
+pub fn va_arg(builder: &mut Builder, list: Value, ty: AbiType, is_darwin: bool) -> Value {
     let ((size, align), pointer) = (size_and_align(builder.func, ty), Access::plain(Type::Ptr));
     let stack = builder.load(pointer, list, STACK_ARGUMENTS);
     let on_stack = if align > 8 { align_up(builder, stack, align) } else { stack };
     let stack_after = builder.offset(on_stack, size.next_multiple_of(8) as i64);
-    let pieces = match argument_pieces(builder.func, ty) {
+    let pieces = match argument_pieces(builder.func, ty, is_darwin) {
         Some(pieces) if pieces.is_empty() => return builder.new_slot(size, 16),
         Some(pieces) => pieces,
         None => {

@@ -9,7 +9,7 @@ use rcc_asm::x86_64::{
 use rcc_asm::{Cfi, Inst as Asm, Label, NO_REG, Reference, Reg, Stream};
 use rcc_ir::Type;
 
-use super::select::{load_row, store_row, tls_call};
+use super::select::{darwin_tls_call, load_row, store_row, tls_call};
 use super::{RM, SCRATCH, X86_64, at, atomics, fits_32_bits, inst, inst_imm, on, peephole, reference, size_of};
 use crate::Addressing;
 use crate::emit::{Emitter, to_label};
@@ -282,6 +282,9 @@ impl Emit for X86_64 {
                 emitter.push(asm);
             }
             op::CMPXCHG => atomics::expand_loop(emitter, asm),
+            op::CALL if emitter.options.target.is_darwin() => {
+                darwin_tls_call(asm.reference).into_iter().for_each(|asm| emitter.push(asm))
+            }
             op::CALL => tls_call(asm.reference).into_iter().for_each(|asm| emitter.push(asm)),
             op::MOV => set_stack_pointer(emitter, rm, reg),
             _ if rm == NO_REG => emitter.push(on(asm, reg, reg)),

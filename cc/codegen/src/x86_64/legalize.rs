@@ -71,7 +71,11 @@ impl Legalize for X86_64 {
     }
 
     fn va_arg(builder: &mut Builder, list: Value, ty: AbiType) -> Value {
-        abi::va_arg(builder, list, ty)
+        abi::va_arg(builder, list, ty, false)
+    }
+
+    fn darwin_va_arg(builder: &mut Builder, list: Value, ty: AbiType) -> Value {
+        abi::va_arg(builder, list, ty, true)
     }
 }
 

@@ -98,7 +98,11 @@ impl Select for X86_64 {
 
     fn direct_call(options: &Options, symbol: Symbol, reach: Reach, tail: bool) -> Asm {
         let asm = if tail { inst(op::JMP, WIDE_DISP) } else { Asm::new(op::CALL) };
-        Asm { reference: reference(symbol), modifier: if options.needs_got(reach) { modifier::PLT } else { 0 }, ..asm }
+        Asm {
+            reference: reference(symbol),
+            modifier: if options.needs_got(reach) && !options.target.is_darwin() { modifier::PLT } else { 0 },
+            ..asm
+        }
     }
 
     fn indirect_call(tail: bool) -> (Asm, u8) {
@@ -268,5 +272,15 @@ pub fn tls_call(variable: Reference) -> [Asm; 6] {
         padding,
         Asm::new(op::REX64),
         call,
+    ]
+}
+
+/// Darwin's call for the address of `variable`, through the first word of its descriptor.
+pub fn darwin_tls_call(variable: Reference) -> [Asm; 2] {
+    let descriptor = on(inst(op::MOV, QWORD | MEM | RIP), RDI, NO_REG);
+    let (call, _) = X86_64::indirect_call(false);
+    [
+        Asm { reference: variable, modifier: modifier::GOTTPOFF, ..descriptor },
+        on(Asm { mods: call.mods | MEM, ..call }, NO_REG, RDI),
     ]
 }

@@ -4,6 +4,7 @@ use rcc_ir::{self as ir, AbiType, CallFlags, FieldKind, Inst, Layout, LayoutFlag
 use smallvec::SmallVec;
 
 use super::Lower;
+use crate::target::{Arch, Os};
 use crate::tree::{ExprId, ExprKind, List, SymbolFlags};
 use crate::types::{Kind, Type, TypeFlags};
 
@@ -92,7 +93,7 @@ impl Lower<'_> {
         let types = self.types;
         // Nested unions would otherwise take time exponential in their depth.
         let mut seen = hashbrown::HashSet::new();
-        let mut pending = vec![Item::Object(ty, 0)];
+        let (mut pending, mut has_named_bits) = (vec![Item::Object(ty, 0)], false);
         while let Some(item) = pending.pop() {
             let (ty, offset) = match item {
                 Item::Object(ty, offset) if seen.insert((ty, offset)) => (ty, offset),
@@ -104,6 +105,9 @@ impl Lower<'_> {
             };
             let (info, size) = (types.info(ty), types.size(ty));
             let leaf = |kind: FieldKind| ir::Field { offset: offset as u8, size: size as u8, kind };
+            if !offset.is_multiple_of(types.align(ty)) {
+                layout.flags |= LayoutFlags::HAS_UNALIGNED_MEMBER;
+            }
             match info.kind {
                 Kind::Array if size == 0 => layout.flags |= LayoutFlags::HAS_EMPTY_ARRAY,
                 Kind::Array | Kind::Complex => {
@@ -120,9 +124,13 @@ impl Lower<'_> {
                         let (first, end) =
                             (bits.shift / 8, (u32::from(bits.shift) + u32::from(bits.width)).div_ceil(8) as u8);
                         let offset = (offset + field.offset) as u8 + first;
+                        has_named_bits |= field.name.is_some();
+                        // clang, which sets the convention of macOS, looks past unnamed bit-fields on x86-64.
+                        let is_ignored =
+                            field.name.is_none() && (types.target.arch, types.target.os) == (Arch::X86_64, Os::Macos);
                         // On x86-64, gcc passes a union that has a bit-field of width zero as if it had one of a byte.
-                        let is_counted = info.kind == Kind::Union && types.target.arch == crate::target::Arch::X86_64;
-                        (bits.width > 0 || is_counted && size > 0).then(|| {
+                        let is_counted = info.kind == Kind::Union && types.target.arch == Arch::X86_64;
+                        (!is_ignored && (bits.width > 0 || is_counted && size > 0)).then(|| {
                             Item::Bits(ir::Field { offset, size: (end - first).max(1), kind: FieldKind::BitField })
                         })
                     }));
@@ -130,6 +138,9 @@ impl Lower<'_> {
                 Kind::Vector => layout.fields.extend(self.scalar(info.base).map(FieldKind::Vector).map(leaf)),
                 _ => layout.fields.extend(self.scalar(ty).map(FieldKind::Scalar).map(leaf)),
             }
+        }
+        if !has_named_bits && layout.fields.iter().all(|field| field.kind == FieldKind::BitField) {
+            layout.flags |= LayoutFlags::ONLY_PADDING;
         }
     }
 }

@@ -39,6 +39,7 @@ pub(super) struct Headers<'a> {
 enum Dir<'a> {
     Disk(&'a Path),
     Embedded(EmbeddedDir),
+    Frameworks(&'a Path),
 }
 
 #[derive(Clone, Copy)]
@@ -113,6 +114,7 @@ impl<'a> Headers<'a> {
             .map(|dir| match dir {
                 IncludeDir::Disk(path) => Dir::Disk(path),
                 IncludeDir::Embedded(dir) => Dir::Embedded(*dir),
+                IncludeDir::Frameworks(path) => Dir::Frameworks(path),
             })
             .collect();
         let holds =
@@ -160,6 +162,12 @@ impl<'a> Headers<'a> {
                     Ok(None) => return Ok(None),
                     Err(error) => return Err((path, error)),
                 }
+            }
+            Dir::Frameworks(dir) => {
+                let mut parts = name.iter();
+                let headers =
+                    dir.join(parts.next().unwrap_or_default()).with_added_extension("framework").join("Headers");
+                return self.look_in(Dir::Disk(&headers), parts.as_path(), origin);
             }
             Dir::Embedded(dir) => {
                 let Some(bytes) = name.to_str().and_then(dir.get) else { return Ok(None) };

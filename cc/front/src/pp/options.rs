@@ -15,6 +15,8 @@ pub struct EmbeddedDir {
 pub enum IncludeDir {
     Disk(PathBuf),
     Embedded(EmbeddedDir),
+    /// Has `<Name/file.h>` as `Name.framework/Headers/file.h`.
+    Frameworks(PathBuf),
 }
 
 #[derive(Clone, Debug)]

@@ -455,7 +455,11 @@ impl Parser<'_> {
             let unique = [self.link_name(global), format!(".{}", module.symbols.len()).as_bytes()].concat();
             module.declare(&unique, kind, linkage)
         } else {
-            module.declare(self.link_name(global), kind, linkage)
+            // The back end puts an underscore before each name that lacks this mark.
+            let is_verbatim = self.types.target.os == crate::target::Os::Macos
+                && self.attr_values.text(global.attrs, Attr::ASM_LABEL).is_some_and(|label| !label.starts_with('_'));
+            let marked = is_verbatim.then(|| [b"\x01", self.link_name(global)].concat());
+            module.declare(marked.as_deref().unwrap_or(self.link_name(global)), kind, linkage)
         };
         let section = self.attr_values.text(attrs, Attr::SECTION).map(|section| module.add_name(section.as_bytes()));
         let data = &mut module.symbols[symbol];

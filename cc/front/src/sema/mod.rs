@@ -61,6 +61,8 @@ pub fn answer(query: Query<'_>) -> u32 {
     let standard = |name: &str| attributes::standard_attribute(name.as_bytes()).map_or(0, |known| known.1);
     match query {
         Query::Builtin(name) => builtins::exists(name).into(),
+        // It is only skipped, and Apple's headers take it as a sign of clang.
+        Query::Attribute("availability" | "__availability__") => 0,
         Query::Attribute(name) | Query::CAttribute { scope: "gnu" | "__gnu__", name } => has_gnu(name),
         Query::CAttribute { scope: "", name } => standard(name),
         Query::CAttribute { .. } => 0,

@@ -205,7 +205,10 @@ impl Macros {
             Os::Macos => {
                 self.flags(&["__APPLE__", "__MACH__", "__DYNAMIC__", "__LITTLE_ENDIAN__"]);
                 self.define(&["__APPLE_CC__"], &["6000"]);
-                self.define(&["__ENVIRONMENT_MAC_OS_X_VERSION_MIN_REQUIRED__"], &["110000"]);
+                // Apple's headers use these without asking whether they exist.
+                self.0.push_str("#define __has_feature(name) 0\n#define __has_extension(name) 0\n");
+                // Apple's <math.h> declares functions of this type. An incomplete one allows that, but no use of them.
+                self.define(&["_Float16"], &["struct __unsupported_Float16"]);
             }
             Os::BareMetal => self.flags(&["__ELF__"]),
             Os::Dotnet => self.flags(&["__dotnet__"]),

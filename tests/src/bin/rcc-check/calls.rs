@@ -24,7 +24,7 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<()> {
     if options.write {
-        let program = abi::generate(options.seed, SIGNATURES_PER_SEED);
+        let program = abi::generate(options.seed, SIGNATURES_PER_SEED, false);
         fs::write("caller.c", program.caller)?;
         return Ok(fs::write("callee.c", program.callee)?);
     }

@@ -60,7 +60,7 @@ fn main() -> ExitCode {
 /// The ISAs and levels that a check runs over.
 #[derive(Args)]
 struct Matrix {
-    /// The compiler to check: rcc, rcc-gnu (rcc with the system's glibc), gcc, clang-19 or tcc
+    /// The compiler to check: rcc, rcc-gnu (rcc with the system's glibc), rcc-macos, gcc, clang-19, clang-macos or tcc
     #[arg(long, default_value = "rcc")]
     cc: Compiler,
     #[arg(long, value_delimiter = ',', default_value = "x86_64,aarch64,riscv64")]

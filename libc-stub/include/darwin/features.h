@@ -1,0 +1,21 @@
+/* What the portable headers ask of the system. macOS declares everything in every mode. */
+#ifndef _FEATURES_H
+#define _FEATURES_H
+#define __RCC_BSD 1
+#define __RCC_POSIX 1
+#define __RCC_XSI 1
+#define __RCC_C11 1
+#define __RCC_C99 1
+#define __RCC_NORETURN __attribute__((__noreturn__))
+#define __RCC_PURE __attribute__((__pure__))
+#define __RCC_CONST __attribute__((__const__))
+#define __RCC_MALLOC __attribute__((__malloc__))
+#define __RCC_PRINTF(text, first) __attribute__((__format__(__printf__, text, first)))
+#define __RCC_SCANF(text, first) __attribute__((__format__(__scanf__, text, first)))
+/* On x86-64 the plain name of some functions is that of an older version. */
+#ifdef __x86_64__
+#define __RCC_ON_INTEL(name) __asm__(name)
+#else
+#define __RCC_ON_INTEL(name)
+#endif
+#endif

@@ -1,0 +1,5 @@
+/* Another name for <signal.h>. */
+#ifndef _SYS_SIGNAL_H
+#define _SYS_SIGNAL_H
+#include <signal.h>
+#endif

@@ -1,0 +1,10 @@
+/* The time that a process has used (POSIX). */
+#ifndef _SYS_TIMES_H
+#define _SYS_TIMES_H
+#include <bits/types.h>
+struct tms {
+  clock_t tms_utime, tms_stime, tms_cutime, tms_cstime;
+};
+
+clock_t times(struct tms *);
+#endif
