@@ -2,7 +2,8 @@
 # This configure cuts a value at its first `=`.
 ./configure --cc="$(echo "$CC" | tr = " ")" --ar="$AR"
 make
-stage() { $1 -B. -Iinclude -I. $(sed -n 's/^DEFINES *+*= *//p' config.mak) -DONE_SOURCE=1 $(grep -o -- '-DCONFIG_TRIPLET=[^ ]*' ../log | head -1 | tr -d '\\' | sed 's/""/"/g') tcc.c -ldl -lpthread -o $2; }
+triplet="$(uname -m)-linux-gnu"
+stage() { $1 -B. -Iinclude -I. -DCONFIG_TRIPLET="\"$triplet\"" tcc.c -ldl -lpthread -o $2; }
 stage ./tcc stage2
 stage ./stage2 stage3
 cmp stage2 stage3

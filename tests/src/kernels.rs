@@ -89,7 +89,8 @@ impl Writer {
         for index in 0..self.variables {
             text += &format!("mix(v{index});\n");
         }
-        text + "mix((long)(f * 64) + (long)(d * 64) + (long)s.f + (long)w.f); mix(u.all + w.a + w.b + w.c + s.a + s.b + s.c + local[n & 3]);\n}\n"
+        text + "mix((long)(f * 64) + (long)(d * 64) + (long)s.f + (long)w.f); \
+                mix(u.all + w.a + w.b + w.c + s.a + s.b + s.c + local[n & 3]);\n}\n"
     }
 
     fn block(&mut self, depth: usize, most: usize) -> String {

@@ -10,20 +10,21 @@ use rcc_compile::Options;
 
 /// Accepted as `-fNAME` and as `-fno-NAME`. In these lists a final `*` stands for any ending.
 const TUNING: &str = "aggressive-loop-optimizations align-* allow-store-data-races associative-math auto-inc-dec bit-tests \
-    branch-count-reg caller-saves code-hoisting combine-stack-adjustments compare-elim conserve-stack cprop-registers crossjumping \
-    cse-follow-jumps cx-fortran-rules cx-limited-range dce debug-types-section defer-pop delete-null-pointer-checks devirtualize* \
-    diagnostics-* dollars-in-identifiers dse dwarf2-cfi-asm early-inlining eliminate-unused-debug-* excess-precision=* \
-    expensive-optimizations extended-identifiers fat-lto-objects finite-loops finite-math-only float-store \
+    branch-count-reg caller-saves code-hoisting combine-stack-adjustments compare-elim conserve-stack cprop-registers \
+    crossjumping cse-follow-jumps cx-fortran-rules cx-limited-range dce debug-types-section defer-pop delete-null-pointer-checks \
+    devirtualize* diagnostics-* dollars-in-identifiers dse dwarf2-cfi-asm early-inlining eliminate-unused-debug-* \
+    excess-precision=* expensive-optimizations extended-identifiers fat-lto-objects finite-loops finite-math-only float-store \
     forward-propagate function-cse gcse* graphite* guess-branch-probability hoist-adjacent-loads ident if-conversion* \
-    indirect-inlining inline-* ipa-* ira-* isolate-erroneous-paths-* ivopts jump-tables lifetime-dse* live-range-shrinkage loop-* lra-remat lto* \
-    merge-* message-length=* modulo-sched* move-loop-* optimize-strlen partial-inlining pch-preprocess peel-loops \
-    peephole* plt predictive-commoning prefetch-loop-arrays printf-return-value random-seed=* reciprocal-math record-gcc-switches ree \
-    rename-registers reorder-* rerun-cse-after-loop sched* section-anchors sel* semantic-interposition show-column shrink-wrap* \
-    signed-zeros simd-cost-model=* split-ivs-in-unroller split-loops split-paths split-wide-types* ssa-* stack-clash-protection \
-    stack-reuse=* stdarg-opt store-merging strength-reduce strict-enums strict-volatile-bitfields tabstop=* thread-jumps tls-model=* \
-    tracer track-macro-expansion* trapping-math tree-* unit-at-a-time unroll-* unsafe-math-optimizations unswitch-loops use-ld=* \
-    use-linker-plugin var-tracking* variable-expansion-in-unroller vect-cost-model* verbose-asm version-loops-for-strides \
-    visibility-inlines-hidden web whole-program working-directory wrapv-pointer";
+    indirect-inlining inline-* ipa-* ira-* isolate-erroneous-paths-* ivopts jump-tables lifetime-dse* live-range-shrinkage \
+    loop-* lra-remat lto* merge-* message-length=* modulo-sched* move-loop-* optimize-strlen partial-inlining pch-preprocess \
+    peel-loops peephole* plt predictive-commoning prefetch-loop-arrays printf-return-value random-seed=* reciprocal-math \
+    record-gcc-switches ree rename-registers reorder-* rerun-cse-after-loop sched* section-anchors sel* semantic-interposition \
+    show-column shrink-wrap* signed-zeros simd-cost-model=* split-ivs-in-unroller split-loops split-paths split-wide-types* \
+    ssa-* stack-clash-protection stack-reuse=* stdarg-opt store-merging strength-reduce strict-enums strict-volatile-bitfields \
+    tabstop=* thread-jumps tls-model=* tracer track-macro-expansion* trapping-math tree-* unit-at-a-time unroll-* \
+    unsafe-math-optimizations unswitch-loops use-ld=* use-linker-plugin var-tracking* variable-expansion-in-unroller \
+    vect-cost-model* verbose-asm version-loops-for-strides visibility-inlines-hidden web whole-program working-directory \
+    wrapv-pointer";
 
 /// rcc always does these, so only `-fNAME` is accepted.
 const ALWAYS: &str = "cf-protection=none exec-charset=UTF-8 exec-charset=utf-8 input-charset=UTF-8 input-charset=utf-8 \
@@ -80,7 +81,8 @@ pub fn apply_machine_flag(options: &mut Options, flag: &str) -> Result<()> {
 
 /// Notes whether an x86-64 flag allows or forbids one of the extensions that rcc can use.
 fn choose_extensions(options: &mut Options, flag: &str) {
-    const WITH_BMI2: &str = "x86-64-v3 x86-64-v4 core-avx2 haswell broadwell skylake* cascadelake icelake* tigerlake alderlake sapphirerapids znver*";
+    const WITH_BMI2: &str = "x86-64-v3 x86-64-v4 core-avx2 haswell broadwell skylake* cascadelake icelake* tigerlake alderlake \
+        sapphirerapids znver*";
     const WITH_POPCNT: &str = "x86-64-v2 corei7* core-avx-i nehalem westmere sandybridge ivybridge bdver* btver*";
     let extensions = &mut options.extensions;
     match flag.strip_prefix("arch=") {

@@ -80,7 +80,9 @@ pub const SECTIONS: &[Section] = sections! { |it, value|
         "-f[no-]preprocessed", "" => it.compile.preprocessor.preprocessed = value.on;
     }
     "Language" {
-        "-std=<name>" | "--std <name>", "c89, c99, c11, c17, c23, or gnu89 to gnu23; the default is gnu17" => set_standard(it, value.text()?)?;
+        "-std=<name>" | "--std <name>", "c89, c99, c11, c17, c23, or gnu89 to gnu23; the default is gnu17" => {
+            set_standard(it, value.text()?)?
+        };
         "-ansi", "" => set_standard(it, "c89")?;
         "-f[no-]signed-char", "Make plain char signed" => it.compile.char_is_signed = Some(value.on);
         "-f[no-]unsigned-char", "Make plain char unsigned" => it.compile.char_is_signed = Some(!value.on);

@@ -1,4 +1,5 @@
-//! How large the built programs are, and how fast they run: CPU time on the host, and executed instructions under qemu, where time says little.
+//! How large the built programs are, and how fast they run: CPU time on the host, and executed instructions under qemu,
+//! where time says little.
 
 use super::{Options, build, median};
 use crate::real::{self, Program};
