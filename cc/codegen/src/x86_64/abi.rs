@@ -78,7 +78,7 @@ fn classify(layout: &Layout, is_darwin: bool) -> [Class; 2] {
     for member in layout.fields.chunk_by(|a, b| a.offset < b.offset) {
         let mut own = [Class::None; 2];
         for field in member.iter().filter(|field| field.size > 0) {
-            let eightbytes = usize::from(field.offset / 8)..=usize::from((field.offset + field.size - 1) / 8);
+            let eightbytes = usize::from(field.offset / 8)..=usize::from((field.offset + field.size - 1) / 8).min(1);
             own[eightbytes].iter_mut().zip(classify_field(field)).for_each(|(class, more)| *class = class.merge(more));
         }
         classes = [0, 1].map(|eightbyte| classes[eightbyte].merge(own[eightbyte]));

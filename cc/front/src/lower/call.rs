@@ -128,11 +128,18 @@ impl Lower<'_> {
                         // clang, which sets the convention of macOS, looks past unnamed bit-fields on x86-64.
                         let is_ignored =
                             field.name.is_none() && (types.target.arch, types.target.os) == (Arch::X86_64, Os::Macos);
-                        // On x86-64, gcc passes a union that has a bit-field of width zero as if it had one of a byte.
-                        let is_counted = info.kind == Kind::Union && types.target.arch == Arch::X86_64;
-                        (!is_ignored && (bits.width > 0 || is_counted && size > 0)).then(|| {
-                            Item::Bits(ir::Field { offset, size: (end - first).max(1), kind: FieldKind::BitField })
-                        })
+                        // On x86-64, gcc takes a union's bit-field, even one of width zero, for the least integer that holds it.
+                        if info.kind == Kind::Union
+                            && types.target.arch == Arch::X86_64
+                            && types.target.os != Os::Macos
+                            && size > 0
+                        {
+                            let size = end.next_power_of_two();
+                            let kind = FieldKind::Scalar(ir::Type::int_of_size(size.into())?);
+                            return Some(Item::Bits(ir::Field { offset, size, kind }));
+                        }
+                        (!is_ignored && bits.width > 0)
+                            .then(|| Item::Bits(ir::Field { offset, size: end - first, kind: FieldKind::BitField }))
                     }));
                 }
                 Kind::Vector => layout.fields.extend(self.scalar(info.base).map(FieldKind::Vector).map(leaf)),
