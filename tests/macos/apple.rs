@@ -111,11 +111,13 @@ fn probes(syntax_tree: &str, macros: &BTreeSet<&str>) -> Vec<String> {
             {
                 record.iter_mut().for_each(|record| record.1.push(name));
             }
-            ("TypedefDecl", _) if !name.starts_with('_') && !["FILE", "DIR", "malloc_zone_t"].contains(&name) => {
-                probes.push(number(format!("sizeof({name}), _Alignof({name}), SIGNEDNESS({name})")));
+            ("TypedefDecl", _) if !name.starts_with('_') && !["FILE", "DIR"].contains(&name) => {
+                let is_whole = name != "malloc_zone_t";
+                probes
+                    .extend(is_whole.then(|| number(format!("sizeof({name}), _Alignof({name}), SIGNEDNESS({name})"))));
                 record.iter_mut().for_each(|record| _ = record.0.get_or_insert(name.to_owned()));
             }
-            ("FunctionDecl" | "VarDecl", _) => {
+            ("FunctionDecl" | "VarDecl", _) if name != "alloca" => {
                 // The address shows the symbol's name.
                 probes.push(format!("\n#undef {name}\nconst void *@ = &{name};"));
                 probes.extend(

@@ -169,7 +169,7 @@ fn dsymutil_follows_the_debug_map() {
         let builds = [
             vec![mac.clang("-g -c sample.c"), mac.rcc("sample.o")],
             vec![mac.rcc("-g -S sample.c"), mac.clang("-c sample.s"), mac.rcc("sample.o")],
-            vec![mac.rcc("-g sample.c")],
+            vec![mac.rcc("-g -O2 sample.c")],
         ];
         for build in builds {
             build.into_iter().for_each(|command| _ = command.succeeds());

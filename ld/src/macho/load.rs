@@ -70,9 +70,13 @@ fn open<'a>(options: &'a Options, storage: &'a Storage, input: &'a Input, positi
         Input::Memory(name, bytes) => return Ok(file(name, bytes)),
         Input::Path(path) => path,
         Input::Library(name) => {
-            let names = ["tbd", "dylib", "a"].map(|suffix| format!("lib{}.{suffix}", name.display()));
-            let bundled = options.bundled_system.filter(|_| SYSTEM_LIBRARIES.iter().any(|&system| name == system));
-            match (search(options, &options.library_dirs, ["usr/lib", "usr/local/lib"], &names), bundled) {
+            let find = |name: &OsStr| {
+                let names = ["tbd", "dylib", "a"].map(|suffix| format!("lib{}.{suffix}", name.display()));
+                search(options, &options.library_dirs, ["usr/lib", "usr/local/lib"], &names)
+            };
+            let is_system = SYSTEM_LIBRARIES.iter().any(|&system| name == system);
+            let found = find(name).or_else(|| find(is_system.then_some("System".as_ref())?));
+            match (found, options.bundled_system.filter(|_| is_system)) {
                 (Some(path), _) => storage.keep_path(path),
                 (None, Some(bytes)) => return Ok(file(Path::new("<rcc>/libSystem.tbd"), bytes)),
                 (None, None) => return Err(not_found("-l", name)),

@@ -23,6 +23,7 @@ attributes! {
     Producer DW_AT_producer DW_FORM_string,
     Language DW_AT_language DW_FORM_udata,
     LineTable DW_AT_stmt_list DW_FORM_sec_offset,
+    AddressTable DW_AT_addr_base DW_FORM_sec_offset,
     File DW_AT_decl_file DW_FORM_udata,
     Line DW_AT_decl_line DW_FORM_udata,
     CallFile DW_AT_call_file DW_FORM_udata,

@@ -144,6 +144,14 @@ impl Writer<'_> {
         self.entries.text(Attribute::Producer, producer.as_bytes());
         self.entries.number(Attribute::Language, dw::DW_LANG_C11.0.into());
         self.entries.section_offset(Attribute::LineTable, line_table);
+        if self.subject.options.target.is_darwin() {
+            // dsymutil moves addresses into this table, but names it only if the unit had one. So here is an empty one.
+            let (start, mut header) = (self.out.new_label(".debug_addr"), rcc_asm::Data::default());
+            header.begin(start);
+            header.bytes(&[4, 0, 0, 0, 5, 0, 8, 0]);
+            self.out.add(header);
+            self.entries.section_offset(Attribute::AddressTable, self.out.section_label(".debug_addr"));
+        }
         match code {
             [] => {}
             &[only] => self.entries.code(only),

@@ -2,7 +2,11 @@
 #ifndef _MALLOC_MALLOC_H
 #define _MALLOC_MALLOC_H
 #include <bits/types.h>
-typedef struct _malloc_zone_t malloc_zone_t;
+/* Only the first members: the system makes every zone. */
+typedef struct _malloc_zone_t {
+  void *reserved1, *reserved2;
+  size_t (*size)(struct _malloc_zone_t *, const void *);
+} malloc_zone_t;
 
 size_t malloc_size(const void *);
 size_t malloc_good_size(size_t);
