@@ -69,6 +69,8 @@ int getsubopt(char **, char *const *, char **);
 int rand_r(unsigned int *);
 long random(void);
 void srandom(unsigned int);
+void srandomdev(void);
+void sranddev(void);
 char *initstate(unsigned int, char *, size_t);
 char *setstate(const char *);
 double drand48(void);

@@ -201,6 +201,7 @@ void *darwin_mmap(void *address, size_t size, int protection, int flags, int fil
               file, offset);
 }
 
+void darwin_srandomdev(void) { srandom(getpid()); }
 long darwin_sysconf(int name) { return name == 29 ? getpagesize() : -1; }
 char *darwin_setlocale(int category, const char *name) {
   return setlocale(TO_LINUX(categories, category), name);

@@ -51,7 +51,11 @@ impl Kind {
             AbiType::Aggregate(id) => {
                 let layout = &func.layouts[id];
                 let floats = homogeneous(layout);
-                let align = if is_darwin { floats.map_or(layout.align, Type::size) } else { layout.member_align };
+                let align = if is_darwin {
+                    floats.map_or(layout.align, |ty| ty.size().min(layout.align))
+                } else {
+                    layout.member_align
+                };
                 (layout.size, align, floats)
             }
         };

@@ -109,6 +109,8 @@ impl Lower<'_> {
                 layout.flags |= LayoutFlags::HAS_UNALIGNED_MEMBER;
             }
             match info.kind {
+                // To clang, an array of empty structs is as absent as one such struct.
+                Kind::Array if types.target.os == Os::Macos && types.size(info.base) == 0 => {}
                 Kind::Array if size == 0 => layout.flags |= LayoutFlags::HAS_EMPTY_ARRAY,
                 Kind::Array | Kind::Complex => {
                     let step = types.size(info.base);
