@@ -30,7 +30,9 @@ pub fn bare_clang(isa: Isa) -> Cmd {
 pub fn clang(isa: Isa) -> Cmd {
     let dirs = [("-idirafter", "include/darwin"), ("-idirafter", "include/libc"), ("-L", "darwin")];
     let with_dir = |command: Cmd, (option, dir)| command.arg(option).arg(repository().join("libc-stub").join(dir));
-    dirs.into_iter().fold(bare_clang(isa).arg("-fuse-ld=lld"), with_dir)
+    // As in an SDK, the stub of libm there is a link to that of libSystem.
+    let command = bare_clang(isa).args(["-fuse-ld=lld", "-L"]).arg(repository().join("tests/macos"));
+    dirs.into_iter().fold(command, with_dir)
 }
 
 pub(crate) fn is_macho(program: &Path) -> bool {
