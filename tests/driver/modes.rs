@@ -38,6 +38,7 @@ fn standard_streams() {
     let dir = folder(&[]);
     assert_eq!(dir.command("rcc -E -P -DN=3 -").stdin("N + N").succeeds().text().trim(), "3 + 3");
     assert!(dir.command("rcc -S -x c - -o -").stdin("int answer = 42;").succeeds().text().contains("answer:"));
+    assert!(dir.command("rcc -E -C -").stdin("a /* kept */ b").succeeds().text().contains("/* kept */"));
     assert!(dir.command("rcc -dM -E -x c /dev/null").succeeds().text().contains("#define __rcc__ 1"));
     dir.command("rcc -fsyntax-only -").stdin("int x = ;").fails_with("<stdin>:1:9");
 }

@@ -70,6 +70,13 @@ fn include_path_order() {
 }
 
 #[test]
+fn a_computed_include_joins_its_tokens() {
+    let source = "#define DIR sub/\n#define NAME a b.h\n#define HEADER < DIR NAME >\n#include HEADER\n";
+    let dir = folder(&[("a.c", source), ("sub/a b.h", "found")]);
+    assert_eq!(dir.command("rcc -E -P -I. a.c").succeeds().text().trim(), "found");
+}
+
+#[test]
 fn response_files() {
     let dir =
         folder(&[("a b.c", "int main(void) { return N; }"), ("outer", "'a b.c' @inner"), ("inner", "\"-DN=2 + 3\"\n")]);

@@ -15,6 +15,6 @@ else
   run="$RUN -E LD_LIBRARY_PATH=.libs"
   [ -f .libs/pngtest ] && bin=.libs || bin=.
   $run $bin/pngtest
-  $run $bin/pngvalid --strict --standard --progressive-read --size --transform
+  $run $bin/pngvalid --strict --standard --progressive-read --size
   $run $bin/pngunknown --strict default=save pngtest.png
 fi

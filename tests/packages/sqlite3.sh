@@ -1,4 +1,6 @@
 # needs: tcl-dev
+# With this patch of Debian, a test that expects the usual page size fails.
+patch -R -p1 < debian/patches/31-increase_SQLITE_MAX_DEFAULT_PAGE_SIZE_to_32k.patch
 ./configure --disable-shared --disable-readline
 make sqlite3 testfixture
 $CC -O2 -I. test/speedtest1.c sqlite3.c -lm -ldl -pthread -o speedtest1

@@ -64,6 +64,7 @@ pub const SECTIONS: &[Section] = sections! { |it, value|
         "-include <file>" | "--include <file>", "Include <file> first" => it.compile.preprocessor.forced_includes.push(value.raw.into());
         "-imacros <file>", "Take only the macros of <file>" => it.compile.preprocessor.macro_files.push(value.raw.into());
         "-P", "With -E, write no line markers" => it.compile.print.no_line_markers = true;
+        "-C", "With -E, keep comments" => it.compile.print.comments = true;
         "-dM", "With -E, list the macros instead" => it.compile.print.macros = MacroDump::Final;
         "-dD", "With -E, keep the definitions of macros" => it.compile.print.macros = MacroDump::InPlace;
         "-M", "Write a make rule that lists the headers; do not compile" => it.stop_at(Mode::Dependencies);

@@ -16,7 +16,7 @@ use crate::append_vec::AppendVec;
 use crate::lex::Lexer;
 use crate::name::Name;
 use crate::source::{File, FileCache, Identity, Inclusion, Loc};
-use crate::token::{Tk, Token};
+use crate::token::{Tk, Token, flag};
 
 const MAX_DEPTH: usize = 200;
 const MAX_INCLUSIONS: u32 = 1_000_000;
@@ -226,6 +226,12 @@ impl<'a> Preprocessor<'a> {
     pub(super) fn take_header_name(&self, tokens: &mut Vec<Token>) -> Option<HeaderName> {
         let first = *tokens.first()?;
         let last = if first.kind == Tk::Lt { tokens.iter().position(|token| token.kind == Tk::Gt)? } else { 0 };
+        // How the tokens join is ours to define (C17 6.10.2p4). As in gcc, `< DIR NAME >` has no space in it.
+        for index in 1..=last {
+            if !(tokens[index - 1].kind.is_word() && tokens[index].kind.is_word()) {
+                tokens[index].flags &= !flag::SPACE;
+            }
+        }
         let text = self.text_of(&tokens[..=last]);
         tokens.drain(..=last);
         HeaderName::new(&text, first.loc)
