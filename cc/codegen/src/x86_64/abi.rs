@@ -74,8 +74,8 @@ fn classify(layout: &Layout, is_darwin: bool) -> [Class; 2] {
     }
     let mut classes = [Class::None; 2];
     // The order of merging matters beside a `long double`, so each member of a union is classified first. One starts
-    // wherever the offset does not grow.
-    for member in layout.fields.chunk_by(|a, b| a.offset < b.offset) {
+    // wherever a field overlaps the one before, or lies below it.
+    for member in layout.fields.chunk_by(|a, b| a.offset + a.size <= b.offset) {
         let mut own = [Class::None; 2];
         for field in member.iter().filter(|field| field.size > 0) {
             let eightbytes = usize::from(field.offset / 8)..=usize::from((field.offset + field.size - 1) / 8).min(1);
