@@ -98,9 +98,9 @@ impl Layout {
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct LayoutFlags: u8 {
-        /// It is a union or holds one.
+        /// It is a union that has a size, or holds one.
         const HAS_UNION = 1;
-        /// It holds a flexible or zero-length array.
+        /// It holds an array of no size: one without elements, or one of empty structs.
         const HAS_EMPTY_ARRAY = 1 << 1;
         /// It is a complex number itself, not a struct that holds one.
         const COMPLEX = 1 << 2;
@@ -110,6 +110,9 @@ bitflags::bitflags! {
         const HAS_UNALIGNED_MEMBER = 1 << 4;
         /// Its only fields, if any, are unnamed bit-fields.
         const ONLY_PADDING = 1 << 5;
+        /// It holds a flexible or zero-length array of something that has a size.
+        const HAS_ARRAY_WITHOUT_ELEMENTS = 1 << 6;
+        const HAS_EMPTY_UNION = 1 << 7;
     }
 }
 

@@ -99,9 +99,11 @@ impl Lp64d {
         let floats = types.iter().filter(|ty| ty.is_float()).count() as u8;
         let fits =
             self.floats + floats <= ARGUMENT_REGISTERS && self.ints + types.len() as u8 - floats <= ARGUMENT_REGISTERS;
-        // gcc does not flatten a struct with an empty array, but passes one that is a lone float as that float.
-        let is_lone_float = matches!(layout.fields[..], [only] if u64::from(only.size) == layout.size && u32::from(only.size) <= layout.align);
-        if floats == 0 || !fits || layout.flags.contains(LayoutFlags::HAS_EMPTY_ARRAY) && !is_lone_float {
+        // gcc does not flatten a struct with an empty array or union, but passes one that is a lone float as that float.
+        let fills_it = |field: Field| u64::from(field.size) == layout.size && u32::from(field.size) <= layout.align;
+        let is_lone_float = matches!(layout.fields[..], [only] if fills_it(only));
+        let has_empty = layout.flags.intersects(LayoutFlags::HAS_EMPTY_ARRAY | LayoutFlags::HAS_EMPTY_UNION);
+        if floats == 0 || !fits || has_empty && !is_lone_float {
             return None;
         }
         let part = |(field, ty): (&Field, Type)| Part {

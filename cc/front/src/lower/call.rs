@@ -73,7 +73,14 @@ impl Lower<'_> {
         let (flags, member_align) = match kind {
             Kind::Complex => (LayoutFlags::COMPLEX, align),
             Kind::Vector => (LayoutFlags::VECTOR, align),
-            _ => (LayoutFlags::empty(), types.fields(ty).iter().map(|field| field.align).max().unwrap_or(1)),
+            _ => {
+                // The `align` of a bit-field is that of its access, which can come from the record's own.
+                let aligns = types.fields(ty).iter().map(|field| match field.bit_field {
+                    Some(_) => types.align(field.ty) as u32,
+                    None => field.align,
+                });
+                (LayoutFlags::empty(), aligns.max().unwrap_or(1))
+            }
         };
         let mut layout = Layout { size, align, member_align, fields: Default::default(), flags };
         if size <= Layout::MAX_FLATTENED_SIZE {
@@ -111,14 +118,21 @@ impl Lower<'_> {
             match info.kind {
                 // To clang, an array of empty structs is as absent as one such struct.
                 Kind::Array if types.target.os == Os::Macos && types.size(info.base) == 0 => {}
-                Kind::Array if size == 0 => layout.flags |= LayoutFlags::HAS_EMPTY_ARRAY,
+                Kind::Array if size == 0 => {
+                    layout.flags |= LayoutFlags::HAS_EMPTY_ARRAY;
+                    match types.size(info.base) {
+                        0 => pending.push(Item::Object(info.base, offset)),
+                        _ => layout.flags |= LayoutFlags::HAS_ARRAY_WITHOUT_ELEMENTS,
+                    }
+                }
                 Kind::Array | Kind::Complex => {
                     let step = types.size(info.base);
                     pending.extend((0..size / step).rev().map(|index| Item::Object(info.base, offset + index * step)));
                 }
                 Kind::Struct | Kind::Union => {
-                    layout.flags |=
-                        if info.kind == Kind::Union { LayoutFlags::HAS_UNION } else { LayoutFlags::empty() };
+                    if info.kind == Kind::Union {
+                        layout.flags |= if size == 0 { LayoutFlags::HAS_EMPTY_UNION } else { LayoutFlags::HAS_UNION };
+                    }
                     pending.extend(types.fields(ty).iter().rev().filter_map(|field| {
                         let Some(bits) = field.bit_field else {
                             return Some(Item::Object(field.ty, offset + field.offset));
