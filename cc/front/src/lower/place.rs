@@ -234,8 +234,24 @@ impl Lower<'_> {
         place.max_align.min(self.types.align(place.ty) as u32)
     }
 
+    /// The bits of a vector that a register holds, if all its lanes are constants. Storing the lanes one
+    /// by one would stall the load of the whole.
+    fn constant_vector(&self, ty: Type, items: List<InitItem>) -> Option<u128> {
+        self.scalar(ty).filter(|&scalar| scalar == ir::Type::V128)?;
+        self.tree[items].iter().try_fold(0, |bits: u128, item| {
+            let ExprKind::Constant(lane) = self.tree[item.value].kind else { return None };
+            let mask = (u128::MAX >> (128 - 8 * self.types.size(self.tree[item.value].ty))) << (8 * item.offset);
+            Some(bits & !mask | u128::from(lane) << (8 * item.offset) & mask)
+        })
+    }
+
     fn initialize(&mut self, local: LocalId, ty: Type, zero_first: bool, items: List<InitItem>) -> Place {
         let (whole, align) = (self.local_place(local, ty), self.tree[local].align);
+        if let Some(bits) = self.constant_vector(ty, items) {
+            let vector = self.b.wide_constant(ir::Type::V128, bits);
+            self.write_plainly(&Place::raw(whole.base, ty.unqualified()), vector);
+            return whole;
+        }
         if zero_first {
             let size = self.b.constant(ir::Type::I64, self.types.size(self.tree[local].ty) as i64);
             let (byte, align_log2) = (self.b.constant(ir::Type::I32, 0), align.trailing_zeros() as u8);

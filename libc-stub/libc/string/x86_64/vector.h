@@ -15,11 +15,7 @@ ALWAYS_INLINE vector broadcast(int byte) {
   return result;
 }
 
-ALWAYS_INLINE vector zeros(void) {
-  vector result;
-  __asm__("pxor %0, %0" : "=x"(result));
-  return result;
-}
+ALWAYS_INLINE vector zeros(void) { return (vector){0}; }
 
 /* A bit for each byte in which the two agree. */
 ALWAYS_INLINE u32 equal_bytes(vector a, vector b) {
