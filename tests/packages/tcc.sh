@@ -7,6 +7,4 @@ stage() { $1 -B. -Iinclude -I. -DCONFIG_TRIPLET="\"$triplet\"" tcc.c -ldl -lpthr
 stage ./tcc stage2
 stage ./stage2 stage3
 cmp stage2 stage3
-# `make test` also has $CC build tcctest.c, which jumps from one asm statement into another and so needs the very code of gcc.
-make -C tests/tests2
-make -C tests/pp
+make -k test

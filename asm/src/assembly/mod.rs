@@ -129,6 +129,7 @@ impl Assembly {
     /// Puts `symbol` at the current place.
     #[inline]
     pub fn define(&mut self, symbol: SymbolId) -> Result<()> {
+        let symbol = self.symbols.reopen(symbol);
         self.symbols.define(symbol, Def::Place(self.place()))
     }
 

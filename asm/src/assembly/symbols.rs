@@ -183,17 +183,23 @@ impl Symbols {
     }
 
     /// Sets a symbol as `.set` does. What was read before keeps the old value.
-    pub fn assign(&mut self, mut id: SymbolId, def: Def) -> Result<()> {
-        if self[id].variable {
-            let old = self[id];
-            if !matches!(old.def, Def::Absolute(_)) || old.mentioned {
-                id = self.supersede(id);
-            }
-            self[id].def = Def::Undefined;
-        }
+    pub fn assign(&mut self, id: SymbolId, def: Def) -> Result<()> {
+        let id = self.reopen(id);
         self.define(id, def)?;
         self[id].variable = true;
         Ok(())
+    }
+
+    /// The symbol that a new definition of this name defines: one that `.set` gave a value may be defined again.
+    #[inline]
+    pub fn reopen(&mut self, mut id: SymbolId) -> SymbolId {
+        if self[id].variable {
+            if !matches!(self[id].def, Def::Absolute(_)) || self[id].mentioned {
+                id = self.supersede(id);
+            }
+            (self[id].def, self[id].variable) = (Def::Undefined, false);
+        }
+        id
     }
 
     /// Gives the name and attributes of `old` to a new symbol.

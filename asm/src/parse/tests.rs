@@ -21,6 +21,7 @@ fn expressions() {
         2: later = 3
         count = 1; .byte count; count = count + 1; .byte count
         .set place, a; .long place - a; .set place, b + 2; .long place
+        .set replaced, a; .long replaced - a; replaced: .long replaced - a
         .equ size, . - a; .equiv twice, size * 2; .short size, twice"#,
     );
 }

@@ -62,6 +62,12 @@ impl<'a, 's> ObjectSink<'a, 's> {
         *known
     }
 
+    /// Makes later references follow a definition that replaces the value from a `.set`.
+    fn reopen(&mut self, id: SymbolId) {
+        let symbol = self.symbol(id);
+        self.ids[id.0 as usize] = self.asm.symbols.reopen(symbol);
+    }
+
     /// The symbol for a label of a function that has been emitted.
     fn label_symbol(&mut self, function: SymbolId, label: Label) -> SymbolId {
         let encoded = self.functions[function.0 as usize]
@@ -156,6 +162,9 @@ impl Sink for ObjectSink<'_, '_> {
     }
 
     fn label(&mut self, address: Address) -> Result<()> {
+        if let Address::Symbol(symbol) = address {
+            self.reopen(symbol);
+        }
         let symbol = self.address(address);
         self.asm.define(symbol)
     }
@@ -192,6 +201,7 @@ impl Sink for ObjectSink<'_, '_> {
         if !function.is_text {
             return self.encoded_function(batch, function);
         }
+        self.reopen(function.symbol);
         let (mut text, mut tags) = (Vec::new(), Vec::new());
         fill_holes(batch, function, self.symbols, &mut text, &mut tags);
         // An error in the compiler's own text is most likely due to the assembly before it, or else the first.

@@ -530,7 +530,11 @@ impl Writer<'_, '_> {
         let asm = &self.func.asms[statement.id];
         let allocated = |&argument: &AsmArgument| match argument {
             AsmArgument::Reg(position) => AsmArgument::Reg(operands[usize::from(position)].reg),
-            AsmArgument::Memory(position) => AsmArgument::Memory(operands[usize::from(position)].reg),
+            AsmArgument::Memory(position, _) => AsmArgument::Memory(operands[usize::from(position)].reg, 0),
+            AsmArgument::Slot(slot, offset) => {
+                let (base, start) = self.emitter.frame.address(slot);
+                AsmArgument::Memory(base, start + i64::from(offset))
+            }
             _ => argument,
         };
         let arguments: Vec<AsmArgument> = statement.arguments.iter().map(allocated).collect();

@@ -185,6 +185,9 @@ pub trait AsmSyntax {
     /// Whether a template can hold `{att|intel}` alternatives.
     const HAS_DIALECTS: bool = false;
 
+    /// Whether any instruction's memory operand reaches the whole frame, so that a local needs no register.
+    const NAMES_SLOTS: bool = false;
+
     /// The meaning and length of the constraint that `text` starts with. `r`, `m`, `i`, `n`, `g`,
     /// `X` and matching digits are shared. `constant` is the operand's value, if it is known.
     fn constraint(text: &[u8], constant: Option<i64>) -> Option<(AsmConstraint, usize)>;

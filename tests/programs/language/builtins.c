@@ -25,14 +25,14 @@ static void integers(void) {
   OVERFLOW(add, 0x7fffffff, 1, int, 1, 1u << 31)
   OVERFLOW(add, 0x7fffffff, 1, unsigned, 0, 1u << 31)
   OVERFLOW(sub, 1u, 2u, unsigned, 1, -1)
-  OVERFLOW(sub, 1u, 2u, int, 0, -1) OVERFLOW(add, -1, -1ul, unsigned long, 0, -2)
-      OVERFLOW(mul, -1u, -1u, long, 1, 0xfffffffe00000001)
-          OVERFLOW(mul, -16, 8, signed char, 0, -128) OVERFLOW(mul, 16, 8, signed char, 1, -128)
-              OVERFLOW(mul, -1ul, -1ul, unsigned __int128, 0, (unsigned __int128)-1ul * -1ul)
-                  OVERFLOW(mul, BIG, -2, __int128, 0, -BIG - BIG)
-                      OVERFLOW(mul, BIG, 4, unsigned __int128, 1, 0)
-                          OVERFLOW(add, BIG, BIG, unsigned __int128, 0, -BIG - BIG)
-                              OVERFLOW(mul, -1, 0, unsigned, 0, 0) long product;
+  OVERFLOW(sub, 1u, 2u, int, 0, -1)
+  OVERFLOW(add, -1, -1ul, unsigned long, 0, -2) OVERFLOW(mul, -1u, -1u, long, 1, 0xfffffffe00000001)
+      OVERFLOW(mul, -16, 8, signed char, 0, -128) OVERFLOW(mul, 16, 8, signed char, 1, -128)
+          OVERFLOW(mul, -1ul, -1ul, unsigned __int128, 0, (unsigned __int128)-1ul * -1ul)
+              OVERFLOW(mul, BIG, -2, __int128, 0, -BIG - BIG)
+                  OVERFLOW(mul, BIG, 4, unsigned __int128, 1, 0)
+                      OVERFLOW(add, BIG, BIG, unsigned __int128, 0, -BIG - BIG)
+                          OVERFLOW(mul, -1, 0, unsigned, 0, 0) long product;
   CHECK(__builtin_smull_overflow(1l << 32, LIVE(1l << 31), &product));
 }
 
@@ -88,6 +88,9 @@ int main(void) {
   CHECK(__builtin_offsetof(__typeof__(buffer), tail[LIVE(2)]) == 6);
   CHECK(sizeof __builtin_choose_expr(0, 1, 1.) == 8 &&
         __builtin_types_compatible_p(const int[], int[2]));
+  int varying = LIVE(1);
+  CHECK(__builtin_constant_p(varying && 0) && __builtin_constant_p(varying || 1 ? 2 : varying));
+  CHECK(!__builtin_constant_p(varying && 1) && !__builtin_constant_p(varying++ && 0));
   CHECK(__builtin_constant_p(1 + 2) && !__builtin_constant_p(LIVE(1)) &&
         __builtin_strlen("ab" + 1) == 1);
   CHECK(sizeof HALVE(1.f) == 4 && HALVE(1) == 0.5);

@@ -105,6 +105,17 @@ static void vectors(void) {
   CHECK(bits == 0x3f800000);
 }
 
+// No register is left for an address.
+static void locals_in_memory(void) {
+  long pair[2] = {3, 4}, sum;
+  __asm__("mov %1, %%rax; add %H1, %%rax; mov %%rax, %0"
+          : "=m"(sum)
+          : "m"(pair)
+          : "rax", "rbx", "rcx", "rdx", "rsi", "rdi", "r8", "r9", "r10", "r11", "r12", "r13", "r14",
+            "r15");
+  CHECK(sum == 7);
+}
+
 static int is_negative(long value) {
   __asm__ goto("test %0, %0; js %l[negative]" : : "r"(value) : "cc" : negative);
   return 0;
@@ -119,5 +130,6 @@ int main(void) {
   // A value left on the x87 stack would overflow it by the ninth round.
   for (int round = 0; round < 10; round++) x87(9);
   vectors();
+  locals_in_memory();
   CHECK(is_negative(-1) && !is_negative(1));
 }

@@ -55,7 +55,7 @@ impl AsmSyntax for Aarch64 {
                 out.str(if modifier == Some(b'L') { ":lo12:" } else { "" });
                 out.reference(Reference::Symbol(SymbolId(symbol.as_u32()))).addend(offset.into());
             }
-            (None | Some(b'w' | b'x'), _, AsmArgument::Memory(reg)) | (Some(b'a'), _, AsmArgument::Reg(reg)) => {
+            (None | Some(b'w' | b'x'), _, AsmArgument::Memory(reg, _)) | (Some(b'a'), _, AsmArgument::Reg(reg)) => {
                 print_register(reg, Shape::X, out.str("["));
                 out.str("]");
             }

@@ -8,7 +8,7 @@ pub mod constraints;
 pub mod template;
 
 use rcc_asm::Reg;
-use rcc_ir::{AsmBinding, AsmId, Builder, Function, Inst, Symbol, Type, UnaryOp, Value};
+use rcc_ir::{AsmBinding, AsmId, Builder, Function, Inst, Slot, Symbol, Type, UnaryOp, Value};
 
 pub use self::constraints::AsmConstraint;
 use crate::isa::Isa;
@@ -20,8 +20,10 @@ pub enum AsmArgument {
     Reg(Reg),
     Immediate(i64),
     Symbol(Symbol, i32),
-    /// Memory at the address in a register.
-    Memory(Reg),
+    /// Memory at an offset from a register. The offset is 0 unless the ISA has `NAMES_SLOTS`.
+    Memory(Reg, i64),
+    /// Memory in the frame, which becomes `Memory` at emission.
+    Slot(Slot, i32),
 }
 
 pub struct AsmStatement {

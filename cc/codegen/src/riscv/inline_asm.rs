@@ -37,7 +37,7 @@ impl AsmSyntax for Riscv {
             (None, AsmArgument::Symbol(symbol, offset)) => {
                 out.reference(Reference::Symbol(SymbolId(symbol.as_u32()))).addend(offset.into())
             }
-            (None, AsmArgument::Memory(reg)) | (Some(b'a'), AsmArgument::Reg(reg)) => {
+            (None, AsmArgument::Memory(reg, _)) | (Some(b'a'), AsmArgument::Reg(reg)) => {
                 out.str("0(").str(register_name(reg)).str(")")
             }
             _ => return false,

@@ -27,10 +27,16 @@ impl<I: Isa> Selector<'_, I> {
             let position = operands.len() as u8;
             let impossible = || format!("impossible constraint '{}' for operand {index} of asm", operand.constraint);
             arguments.push(match (operand.binding, self.asm_constant(operand), options.matches) {
-                (AsmBinding::Memory(address), ..) => {
-                    operands.push(Operand::read(NO_FIELD, self.reg(address)));
-                    AsmArgument::Memory(position)
-                }
+                (AsmBinding::Memory(address), ..) => match self.as_constant(address) {
+                    Some(Constant::Slot { slot, offset }) if I::NAMES_SLOTS => {
+                        self.machine.slot_used[slot.index()] = true;
+                        AsmArgument::Slot(slot, offset)
+                    }
+                    _ => {
+                        operands.push(Operand::read(NO_FIELD, self.reg(address)));
+                        AsmArgument::Memory(position, 0)
+                    }
+                },
                 (AsmBinding::Input(_), _, Some(output)) => *arguments.get(output).ok_or_else(impossible)?,
                 (_, Some(Constant::Bits { bits, .. }), _) if options.immediate => AsmArgument::Immediate(bits),
                 (_, Some(Constant::Symbol { symbol, offset, .. }), _) if options.symbolic => {

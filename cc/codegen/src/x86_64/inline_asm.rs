@@ -17,6 +17,7 @@ const UNUSED_REGISTER: Reg = 64;
 
 impl AsmSyntax for X86_64 {
     const HAS_DIALECTS: bool = true;
+    const NAMES_SLOTS: bool = true;
 
     fn constraint(text: &[u8], constant: Option<i64>) -> Option<(AsmConstraint, usize)> {
         let immediate = |accepts: fn(i64) -> bool| AsmConstraint::Immediate(constant.is_some_and(accepts));
@@ -74,11 +75,10 @@ impl AsmSyntax for X86_64 {
                 let suffix = if modifier == Some(b'a') { "(%rip)" } else { "" };
                 out.str(prefix).reference(reference(symbol)).addend(offset.into()).str(suffix)
             }
-            (Some(b'H'), AsmArgument::Memory(base)) => out.str("8(%").str(name(base, 8)).str(")"),
-            (Some(b'A'), AsmArgument::Memory(base)) => out.str("*(%").str(name(base, 8)).str(")"),
-            (_, AsmArgument::Memory(base)) | (Some(b'a'), AsmArgument::Reg(base @ ..XMM0)) => {
-                out.str("(%").str(name(base, 8)).str(")")
-            }
+            (Some(b'H'), AsmArgument::Memory(base, offset)) => print_memory(out, base, offset + 8),
+            (Some(b'A'), AsmArgument::Memory(base, offset)) => print_memory(out.str("*"), base, offset),
+            (_, AsmArgument::Memory(base, offset)) => print_memory(out, base, offset),
+            (Some(b'a'), AsmArgument::Reg(base @ ..XMM0)) => print_memory(out, base, 0),
             (None | Some(b'x'), AsmArgument::Reg(reg @ XMM0..)) => out.str("%").str(name(reg, 16)),
             (Some(b't'), AsmArgument::Reg(reg @ XMM0..)) => out.str("%").str(name(reg, 32)),
             (Some(b'h'), AsmArgument::Reg(reg @ ..=RBX)) => out.str("%").str(name(AH + reg, 1)),
@@ -91,6 +91,13 @@ impl AsmSyntax for X86_64 {
         };
         true
     }
+}
+
+fn print_memory(out: &mut Printer, base: Reg, offset: i64) -> &mut Printer {
+    if offset != 0 {
+        out.int(offset);
+    }
+    out.str("(%").str(Register { number: base, bytes: 8 }.name()).str(")")
 }
 
 /// The constraint without the marks that say how the operand is used.

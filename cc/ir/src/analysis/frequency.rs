@@ -76,7 +76,10 @@ impl Frequencies {
     fn find_cold_blocks(&mut self, func: &Function, cfg: &Cfg) {
         self.cold.clear();
         self.cold.resize(func.blocks.len(), false);
-        let is_cold_call = |value: Value| matches!(func[value], Inst::Call { call, .. } if func.calls[call].flags.contains(CallFlags::COLD));
+        let is_cold_call = |value: Value| match func[value] {
+            Inst::Call { call, .. } => func.calls[call].flags.contains(CallFlags::COLD),
+            _ => false,
+        };
         for &block in cfg.rpo().iter().rev() {
             let leads_to_cold = !matches!(func[func.terminator(block)], Inst::Return(_))
                 && func.successors(block).all(|successor| self.cold[successor.index()]);

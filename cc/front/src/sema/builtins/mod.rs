@@ -20,7 +20,7 @@ use crate::messages;
 use crate::name::Name;
 use crate::source::Loc;
 use crate::token::Tk;
-use crate::tree::{BinaryOp, Builtin, CompareOp, ExprKind};
+use crate::tree::{BinaryOp, Builtin, CompareOp, ExprId, ExprKind};
 use crate::types::{Kind, Qualifiers, Type};
 
 messages! {
@@ -354,6 +354,7 @@ impl Parser<'_> {
         let e = self.assignment_expression();
         let value = self.value(e);
         let is_constant = value.is_constant()
+            || self.folds_whatever_its_variables(value.id())
             || self.c_string(value).is_some()
             || matches!(self.expr(value).kind, ExprKind::MakeComplex(..)) && !self.has_effects(value.id());
         let may_become_one =
@@ -365,8 +366,28 @@ impl Parser<'_> {
         Some(self.int(is_constant.into(), call.loc))
     }
 
+    /// Whether this is `x && 0`, `x || 1`, or a `?:` in which one of them picks a constant. gcc folds those at any level.
+    fn folds_whatever_its_variables(&self, id: ExprId) -> bool {
+        let forced_truth = |id: ExprId| {
+            let (left, right, truth) = match self.f[id].kind {
+                ExprKind::And(left, right) => (left, right, false),
+                ExprKind::Or(left, right) => (left, right, true),
+                _ => return None,
+            };
+            let is_forced = self.f[right].ty == Type::INT
+                && matches!(self.f[right].kind, ExprKind::Constant(bits) if (bits != 0) == truth);
+            (is_forced && !self.has_effects(left)).then_some(truth)
+        };
+        match self.f[id].kind {
+            ExprKind::Conditional { condition, then, otherwise } => forced_truth(condition).is_some_and(|truth| {
+                matches!(self.f[if truth { then } else { otherwise }].kind, ExprKind::Constant(_))
+            }),
+            _ => forced_truth(id).is_some(),
+        }
+    }
+
     /// Whether an expression is arithmetic on locals that cannot trap.
-    fn is_safe_to_evaluate(&self, id: crate::tree::ExprId, depth: u32) -> bool {
+    fn is_safe_to_evaluate(&self, id: ExprId, depth: u32) -> bool {
         let safe = |id| depth < 16 && self.is_safe_to_evaluate(id, depth + 1);
         match self.f[id].kind {
             ExprKind::Constant(_) | ExprKind::WideConstant(_) | ExprKind::Builtin(Builtin::ObjectSize, _) => true,

@@ -92,7 +92,8 @@ impl Simplifier<'_> {
         );
         for pred in entries {
             known.retain_mut(|ours| {
-                let Some(theirs) = find(memory.at_exit(pred.block), &ours.place).filter(|theirs| theirs.ty == ours.ty) else { return false };
+                let theirs = find(memory.at_exit(pred.block), &ours.place);
+                let Some(theirs) = theirs.filter(|theirs| theirs.ty == ours.ty) else { return false };
                 let depth_of = |source: Source| match source {
                     Source::Join { block: joined, depth } => depth + u8::from(joined != block),
                     Source::Value(_) => 1,
