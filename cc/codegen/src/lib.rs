@@ -188,7 +188,7 @@ impl<I: Isa> CodeGenerator for Backend<I> {
     ) -> Result<Option<CodeMap>, Error> {
         // After a second return from `setjmp`, only what has a slot of its own is still there.
         let optimize = self.options.optimize && !func.flags.contains(FunctionFlags::CALLS_RETURNS_TWICE);
-        let options = &Options { optimize, ..self.options };
+        let options = &Options { optimize, optimize_size: optimize && self.options.optimize_size, ..self.options };
         let Backend { lowered, flow, machine, frame, .. } = self;
 
         legalize::run::<I>(func, options, lowered)?;
@@ -197,7 +197,7 @@ impl<I: Isa> CodeGenerator for Backend<I> {
             legalize::far_offsets::share::<I>(func, flow);
         }
         layout::order_blocks(func, flow, options);
-        if optimize && options.optimize_size {
+        if options.optimize_size {
             flow.frequencies.flatten();
         }
         stream.begin(SymbolId(func.symbol.as_u32()), func.blocks.len() as u32);

@@ -15,8 +15,7 @@ INLINE int later(int x);
 
 INLINE struct pair swapped(struct pair p) {
   int amount __attribute__((cleanup(clean))) = 1;
-  if (p.a == p.b)
-    goto same;
+  if (p.a == p.b) goto same;
   return (struct pair){p.b++, p.a};
 same:
   return p;
@@ -26,8 +25,7 @@ INLINE int triangle(int n) {
   int *cells = __builtin_alloca(1000), sum = 0;
   for (int i = 0;; i++) {
     cells[i] = i;
-    if (i > n)
-      return sum;
+    if (i > n) return sum;
     sum += cells[i];
   }
 }
@@ -44,8 +42,7 @@ static int (*volatile pointer)(int) = twice;
 int main(void) {
   struct pair p = {1, 2}, q = swapped(swapped(swapped(p)));
   CHECK(q.a == 2 && q.b == 1 && p.b == 2 && swapped((struct pair){5, 5}).b == 5 && cleaned == 4);
-  for (int i = 0; i < 1000; i++)
-    CHECK(triangle(triangle(2)) == 6);
+  for (int i = 0; i < 1000; i++) CHECK(triangle(triangle(2)) == 6);
   char text[40];
   CHECK(format(text, "%d %.1f %s", 7, 0.5, "x") == 7 * 4 && !strcmp(text, "7 0.5 x"));
   CHECK(twice(3) == 8 && pointer(4) == 10);

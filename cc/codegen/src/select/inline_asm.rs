@@ -1,5 +1,6 @@
 //! Turns the operands and clobbers of an asm statement into the operands of one machine instruction.
 
+use cranelift_entity::EntityRef;
 use rcc_asm::Inst as Asm;
 use rcc_ir::{AsmBinding, AsmId, AsmOperand, Value};
 
