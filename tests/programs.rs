@@ -1,4 +1,4 @@
-//! Builds and runs each `programs/SUBJECT/NAME.c` on every ISA, and for macOS, at `-O0` and `-O2`.
+//! Builds and runs each `programs/SUBJECT/NAME.c` on every ISA at `-O0`, `-O2` and `-Os`, and for macOS at the first two.
 //!
 //! A program passes if it builds without a message, exits with status 0 and prints exactly what `NAME.out` holds
 //! (nothing, if there is no such file). Comment lines change that:
@@ -30,7 +30,7 @@ fn main() {
         let name = source.strip_prefix(&root).unwrap().with_extension("");
         let only = directive(&source, "only");
         for isa in Isa::ALL.into_iter().filter(|isa| only.is_empty() || only.iter().any(|name| name == isa.name())) {
-            for level in ["O0", "O2"] {
+            for level in ["O0", "O2", "Os"] {
                 let source = source.clone();
                 let trial = Trial::test(format!("{}::{isa}::{level}", name.display()), move || {
                     check(&source, isa, false, level)

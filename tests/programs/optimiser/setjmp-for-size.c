@@ -1,26 +1,29 @@
-// flags: -Os
-// A function that calls setjmp is not optimised. Its last block must still reach the epilogue when
-// an edge has moves.
+// At -Os a function that calls setjmp is not optimised. Its last block must still reach the
+// epilogue when an edge has moves.
 #include "check.h"
 #include <setjmp.h>
 
 static jmp_buf handler;
 static int calls;
-static const char *volatile present = "ax", *volatile absent;
+static const char *volatile text;
 
-__attribute__((noinline)) static void record(const char *text) { calls += 1 + (*text == 'x'); }
-
-__attribute__((noinline)) static void guarded(const char *text) {
-  if (setjmp(handler)) __builtin_abort();
-  record(text ? text + 1 : "");
+__attribute__((noinline)) static void record(const char *word) {
+  calls += 1 + (*word == 'x');
   CHECK(calls < 4);
+}
+
+__attribute__((noinline)) static void guarded(void) {
+  setjmp(handler);
+  record(text ? text + 1 : "");
   record("");
 }
 
 int main(void) {
-  guarded(present);
+  text = "ax";
+  guarded();
   CHECK(calls == 3);
   calls = 0;
-  guarded(absent);
+  text = 0;
+  guarded();
   CHECK(calls == 2);
 }
