@@ -22,18 +22,20 @@ static void integers(void) {
   GIVES(parityl, 7l, 1), GIVES(ffs, 0, 0), GIVES(ffsl, 1l << 63, 64), GIVES(clrsb, -1, 31);
   GIVES(clrsbl, 5l, 60), GIVES(bswap16, 0x1234, 0x3412), GIVES(bswap128, (__int128)1, BIG >> 6);
   GIVES(abs, -3, 3), GIVES(llabs, -1ll << 40, 1ll << 40);
-  OVERFLOW(add, 0x7fffffff, 1, int, 1, 1u << 31)
-  OVERFLOW(add, 0x7fffffff, 1, unsigned, 0, 1u << 31)
-  OVERFLOW(sub, 1u, 2u, unsigned, 1, -1)
-  OVERFLOW(sub, 1u, 2u, int, 0, -1)
-  OVERFLOW(add, -1, -1ul, unsigned long, 0, -2)
-  OVERFLOW(mul, -1u, -1u, long, 1, 0xfffffffe00000001) OVERFLOW(mul, -16, 8, signed char, 0, -128)
-      OVERFLOW(mul, 16, 8, signed char, 1, -128)
-          OVERFLOW(mul, -1ul, -1ul, unsigned __int128, 0, (unsigned __int128)-1ul * -1ul)
-              OVERFLOW(mul, BIG, -2, __int128, 0, -BIG - BIG)
-                  OVERFLOW(mul, BIG, 4, unsigned __int128, 1, 0)
-                      OVERFLOW(add, BIG, BIG, unsigned __int128, 0, -BIG - BIG)
-                          OVERFLOW(mul, -1, 0, unsigned, 0, 0) long product;
+  OVERFLOW(add, 0x7fffffff, 1, int, 1, 1u << 31);
+  OVERFLOW(add, 0x7fffffff, 1, unsigned, 0, 1u << 31);
+  OVERFLOW(sub, 1u, 2u, unsigned, 1, -1);
+  OVERFLOW(sub, 1u, 2u, int, 0, -1);
+  OVERFLOW(add, -1, -1ul, unsigned long, 0, -2);
+  OVERFLOW(mul, -1u, -1u, long, 1, 0xfffffffe00000001);
+  OVERFLOW(mul, -16, 8, signed char, 0, -128);
+  OVERFLOW(mul, 16, 8, signed char, 1, -128);
+  OVERFLOW(mul, -1ul, -1ul, unsigned __int128, 0, (unsigned __int128)-1ul * -1ul);
+  OVERFLOW(mul, BIG, -2, __int128, 0, -BIG - BIG);
+  OVERFLOW(mul, BIG, 4, unsigned __int128, 1, 0);
+  OVERFLOW(add, BIG, BIG, unsigned __int128, 0, -BIG - BIG);
+  OVERFLOW(mul, -1, 0, unsigned, 0, 0);
+  long product;
   CHECK(__builtin_smull_overflow(1l << 32, LIVE(1l << 31), &product));
 }
 

@@ -58,14 +58,20 @@ _Static_assert(sizeof(enum big) == 8 && sizeof SMALL == 4 && sizeof(enum tiny) =
                "");
 
 int main(void) {
-  TYPE(signed char)
-  TYPE(unsigned short)
-  TYPE(int)
-  TYPE(unsigned)
-  TYPE(long) TYPE(unsigned long) TYPE(__int128) TYPE(unsigned __int128) ARITHMETIC(float, 0.1, 3e7)
-      ARITHMETIC(double, 0.1, 3e17) ARITHMETIC(long double, 0.1L, 0x1.8p70)
-          CONVERSIONS(double, 100.999) CONVERSIONS(long double, 0.3L)
-              CHECK(f.wide << 1 == 0 && (f.narrow = -1) > 0 && f.narrow - 1 > -1);
+  TYPE(signed char);
+  TYPE(unsigned short);
+  TYPE(int);
+  TYPE(unsigned);
+  TYPE(long);
+  TYPE(unsigned long);
+  TYPE(__int128);
+  TYPE(unsigned __int128);
+  ARITHMETIC(float, 0.1, 3e7);
+  ARITHMETIC(double, 0.1, 3e17);
+  ARITHMETIC(long double, 0.1L, 0x1.8p70);
+  CONVERSIONS(double, 100.999);
+  CONVERSIONS(long double, 0.3L);
+  CHECK(f.wide << 1 == 0 && (f.narrow = -1) > 0 && f.narrow - 1 > -1);
   CHECK('\377' == (char)255 && 'ab' == 0x6162 && L'é' == 0xe9 && 0x.8p1 == 1 && 1 / -0. < 0);
   static const _Complex double z = (1 + 2i) * (3 - 1.0i) / 2;
   CHECK(__real__ z == 2.5 && __imag__ z == 2.5);
