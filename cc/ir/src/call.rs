@@ -110,8 +110,9 @@ bitflags::bitflags! {
         const HAS_UNALIGNED_MEMBER = 1 << 4;
         /// Its only fields, if any, are unnamed bit-fields.
         const ONLY_PADDING = 1 << 5;
-        /// It holds a flexible or zero-length array of something that has a size.
-        const HAS_ARRAY_WITHOUT_ELEMENTS = 1 << 6;
+        /// It holds a member that has a type but no bits, and that gcc does not overlook: a flexible or
+        /// zero-length array of something with a size, or a bit-field of width zero in a union.
+        const HAS_BITLESS_MEMBER = 1 << 6;
         const HAS_EMPTY_UNION = 1 << 7;
     }
 }

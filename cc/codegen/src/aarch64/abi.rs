@@ -84,7 +84,7 @@ fn homogeneous(layout: &Layout) -> Option<Type> {
     let size = u64::from(first.0.size());
     let is_filled = |offset: u64| layout.fields.iter().any(|field| u64::from(field.offset) == offset);
     let is_homogeneous = layout.size <= 4 * size
-        && !layout.flags.contains(LayoutFlags::HAS_ARRAY_WITHOUT_ELEMENTS)
+        && !layout.flags.contains(LayoutFlags::HAS_BITLESS_MEMBER)
         && layout.fields.iter().all(|field| member(field) == Some(first))
         && (0..layout.size).step_by(size as usize).all(is_filled);
     is_homogeneous.then_some(first.0)

@@ -122,7 +122,7 @@ impl Lower<'_> {
                     layout.flags |= LayoutFlags::HAS_EMPTY_ARRAY;
                     match types.size(info.base) {
                         0 => pending.push(Item::Object(info.base, offset)),
-                        _ => layout.flags |= LayoutFlags::HAS_ARRAY_WITHOUT_ELEMENTS,
+                        _ => layout.flags |= LayoutFlags::HAS_BITLESS_MEMBER,
                     }
                 }
                 Kind::Array | Kind::Complex => {
@@ -132,6 +132,10 @@ impl Lower<'_> {
                 Kind::Struct | Kind::Union => {
                     if info.kind == Kind::Union {
                         layout.flags |= if size == 0 { LayoutFlags::HAS_EMPTY_UNION } else { LayoutFlags::HAS_UNION };
+                        let mut bit_fields = types.fields(ty).iter().filter_map(|field| field.bit_field);
+                        if types.target.os != Os::Macos && bit_fields.any(|bits| bits.width == 0) {
+                            layout.flags |= LayoutFlags::HAS_BITLESS_MEMBER;
+                        }
                     }
                     pending.extend(types.fields(ty).iter().rev().filter_map(|field| {
                         let Some(bits) = field.bit_field else {
