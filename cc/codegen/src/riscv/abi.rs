@@ -87,9 +87,12 @@ impl Lp64d {
     }
 
     fn in_float_registers(&mut self, layout: &Layout) -> Option<Passing> {
+        // The integer is not extended to fill its register, so it cannot be taken for an `I32`.
         let register_type = |field: &Field| match field.kind {
-            FieldKind::Scalar(ty) if ty.size() <= 8 && ty != Type::Ptr => Some(ty.widened()),
-            FieldKind::BitField if field.size <= 8 => Some(if field.size <= 4 { Type::I32 } else { Type::I64 }),
+            FieldKind::Scalar(ty) if ty.size() <= 8 && ty != Type::Ptr => {
+                Some(if ty.is_float() { ty } else { Type::I64 })
+            }
+            FieldKind::BitField if field.size <= 8 => Some(Type::I64),
             _ => None,
         };
         if layout.fields.len() > 2 || layout.flags.contains(LayoutFlags::HAS_UNION) {
