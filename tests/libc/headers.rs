@@ -10,8 +10,10 @@ const C89_HEADERS: &str =
 const LATER_HEADERS: &str = "complex fenv inttypes iso646 stdalign stdatomic stdbool stdint stdnoreturn tgmath threads uchar \
                              wchar wctype";
 
-fn public_headers() -> BTreeSet<&'static str> {
-    Headers::Compiler.names().chain(Headers::Linux.names()).filter(|name| !name.starts_with("bits/")).collect()
+fn public_headers(isa: Isa) -> BTreeSet<&'static str> {
+    let is_for_isa = |name: &&str| isa == Isa::X86_64 || !name.contains("intrin") && *name != "cpuid.h";
+    let names = Headers::Compiler.names().chain(Headers::Linux.names());
+    names.filter(|name| !name.starts_with("bits/")).filter(is_for_isa).collect()
 }
 
 fn includes<'a>(headers: impl IntoIterator<Item = &'a str>) -> String {
@@ -27,9 +29,9 @@ fn identifiers(text: &str) -> impl Iterator<Item = &str> {
 fn each_compiles_alone_under_each_standard() {
     let dir = Scratch::new();
     let write = |name: &str| dir.write(&format!("{}.c", name.replace('/', "-")), includes([name, name]) + "int x;\n");
-    let files: Vec<_> = public_headers().into_iter().map(write).collect();
     let standards = ["c89", "c99", "c11", "c17", "c23", "gnu89", "gnu17", "gnu23"];
     for (standard, isa) in standards.into_iter().zip(Isa::ALL.into_iter().cycle()) {
+        let files: Vec<_> = public_headers(isa).into_iter().map(write).collect();
         for features in ["-U_GNU_SOURCE", "-D_GNU_SOURCE", "-D_POSIX_C_SOURCE=200809L"] {
             let flags = [&format!("-std={standard}"), features, "-fsyntax-only", "-Wall", "-pedantic", "-Werror"];
             rcc(&dir, isa).args(flags).args(&files).succeeds();
@@ -43,7 +45,7 @@ fn every_declared_function_is_defined() {
     for isa in Isa::ALL {
         let dir = Scratch::new();
         let all = "#define _GNU_SOURCE\n".to_owned()
-            + &includes(public_headers().into_iter().filter(|name| !name.contains("intrin")));
+            + &includes(public_headers(isa).into_iter().filter(|name| !name.contains("intrin")));
         dir.write("all.c", &all);
         let text = rcc(&dir, isa).args(["-E", "-P", "all.c"]).succeeds().text();
         let no_functions = ["alloca", "void", "int", "sizeof", "ssize_t", "strerror_r", "if", "for", "while", "return"];

@@ -71,8 +71,10 @@ impl Unit {
         self.data.push(batch);
     }
 
+    /// As with gcc, it comes before every function, so that their inline assembly can use its macros.
     pub fn top_level_asm(&mut self, tag: u32, text: &[u8]) {
-        self.code.push(Item::Asm { tag, text: text.to_vec() });
+        let earlier = self.code.partition_point(|item| matches!(item, Item::Asm { .. }));
+        self.code.insert(earlier, Item::Asm { tag, text: text.to_vec() });
     }
 
     /// Sets the directory that the paths of the line table are relative to, and the path of the main file.

@@ -24,9 +24,9 @@ mod x86_64;
 
 use std::marker::PhantomData;
 
-use rcc_asm::{Arch, Jumps, Reference, Stream, SymbolId, Target};
+use rcc_asm::{Arch, Jumps, Stream, SymbolId, Target};
 use rcc_ir::analysis::{Cfg, Dominators, Frequencies, Loops};
-use rcc_ir::{Function, FunctionFlags, Libcall, Loc, Reach, TlsModel};
+use rcc_ir::{Function, FunctionFlags, Inst, Loc, Reach, TlsModel};
 
 pub use crate::debug::{CodeMap, FindRow, Place, Stay, Storage};
 use crate::isa::Isa;
@@ -220,10 +220,10 @@ impl<I: Isa> CodeGenerator for Backend<I> {
         }
         // A linker rewrites the call for a thread-local address as one piece, so no jump may cut it.
         let calls_for_tls = || {
-            stream
-                .insts
-                .iter()
-                .any(|inst| inst.reference == Reference::Symbol(SymbolId(Libcall::TlsGetAddr.symbol().as_u32())))
+            func.order.iter().flat_map(|&block| func.insts(block)).any(|value| match func[value] {
+                Inst::TlsAddr { reach, model, .. } => options.tls_model(reach, model) != TlsModel::LocalExec,
+                _ => false,
+            })
         };
         if options.optimize_size
             && !calls_for_tls()

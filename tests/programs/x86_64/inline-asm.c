@@ -116,6 +116,13 @@ static void locals_in_memory(void) {
   CHECK(sum == 7);
 }
 
+// Top-level assembly comes first, so a function can use its macros and replace its symbols.
+__asm__(".macro twice reg; add \\reg, \\reg; .endm; .set replaced, main");
+__attribute__((noinline)) int replaced(int value) {
+  __asm__("twice %0" : "+r"(value));
+  return value;
+}
+
 static int is_negative(long value) {
   __asm__ goto("test %0, %0; js %l[negative]" : : "r"(value) : "cc" : negative);
   return 0;
@@ -131,5 +138,6 @@ int main(void) {
   for (int round = 0; round < 10; round++) x87(9);
   vectors();
   locals_in_memory();
+  CHECK(replaced(4) == 8);
   CHECK(is_negative(-1) && !is_negative(1));
 }

@@ -185,13 +185,6 @@ impl Emit for X86_64 {
             Constant::Bits { ty, bits: -1 } if emitter.options.optimize_size && !emitter.flags_live => {
                 on(inst_imm(op::OR_IMM, size_of(ty), -1), NO_REG, to)
             }
-            // Three bytes for five, unless an unwinder would have to be told of the push.
-            Constant::Bits { bits: bits @ 1..128, .. }
-                if emitter.options.optimize_size && !emitter.options.unwind_tables =>
-            {
-                emitter.push(inst_imm(op::PUSH_IMM, QWORD, bits));
-                on(inst(op::POP, QWORD), to, NO_REG)
-            }
             Constant::Bits { ty, bits } if ty.size() == 4 || u32::try_from(bits).is_ok() => {
                 on(inst_imm(op::MOV_IMM, DWORD, (bits as i32).into()), to, NO_REG)
             }

@@ -1,6 +1,6 @@
 //! The entry to selection, and loads, stores, calls and thread-local addresses.
 
-use rcc_asm::x86_64::{DWORD, MEM, QWORD, RAX, RBP, RDI, RIP, RSP, SYMBOLIC_IMM, WIDE_DISP, modifier, op};
+use rcc_asm::x86_64::{DATA16, DWORD, MEM, QWORD, RAX, RBP, RDI, RIP, RSP, SYMBOLIC_IMM, WIDE_DISP, modifier, op};
 use rcc_asm::{Inst as Asm, Label, NO_REG, Reference};
 use rcc_ir::{BinaryOp, Edge, Function, Inst, Libcall, Reach, Symbol, TlsModel, Type, UnaryOp, Value};
 
@@ -260,19 +260,12 @@ impl Selector<'_> {
 }
 
 /// The general-dynamic call for the address of `variable`, padded with prefixes to the 16 bytes that the psABI gives.
-pub fn tls_call(variable: Reference) -> [Asm; 6] {
-    let argument = on(inst(op::LEA, QWORD | MEM | RIP), RDI, NO_REG);
+pub fn tls_call(variable: Reference) -> [Asm; 5] {
+    let argument = on(inst(op::LEA, QWORD | MEM | RIP | DATA16), RDI, NO_REG);
     let padding = Asm::new(op::DATA16);
     let call =
         Asm { reference: reference(Libcall::TlsGetAddr.symbol()), modifier: modifier::PLT, ..Asm::new(op::CALL) };
-    [
-        padding,
-        Asm { reference: variable, modifier: modifier::TLSGD, ..argument },
-        padding,
-        padding,
-        Asm::new(op::REX64),
-        call,
-    ]
+    [Asm { reference: variable, modifier: modifier::TLSGD, ..argument }, padding, padding, Asm::new(op::REX64), call]
 }
 
 /// Darwin's call for the address of `variable`, through the first word of its descriptor.

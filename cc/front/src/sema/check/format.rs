@@ -59,8 +59,7 @@ impl Parser<'_> {
         let Some(text) = self.format_text(format).map(<[u8]>::to_vec) else {
             let is_fixed = match self.expr(format).kind {
                 ExprKind::Conditional { .. } => true,
-                ExprKind::Address(array) => self.is_const_array(self.f[array].ty),
-                _ => format.is_constant(),
+                _ => format.is_constant() || self.is_const_array(format.ty),
             };
             if let Some(arguments) = arguments.filter(|_| !is_fixed) {
                 self.report(if arguments.is_empty() { &INSECURE } else { &NOT_LITERAL }, span);
@@ -108,8 +107,7 @@ impl Parser<'_> {
     }
 
     fn is_const_array(&self, ty: Type) -> bool {
-        self.types.kind(ty).is_array()
-            && (ty.qualifiers() | self.types.base(ty).qualifiers()).contains(Qualifiers::CONST)
+        self.types.kind(ty).is_array() && self.types.element(ty).qualifiers().contains(Qualifiers::CONST)
     }
 
     /// Reads what follows a `%`, and returns the arguments that it takes.
