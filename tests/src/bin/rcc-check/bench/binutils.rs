@@ -53,6 +53,7 @@ pub fn run(options: &Options) -> Result<()> {
 }
 
 /// A folder with gcc's assembly and objects, with debug information, for each file of a program.
+/// It is DWARF 4, because llvm-mc rejects the `.file` lines that gcc writes for 5.
 fn gcc_output(name: &str, options: &Options) -> Result<PathBuf> {
     let (program, configuration) = (real::find(name)?, Configuration::new(Compiler::Gcc, options.isa, &options.level));
     cache::folder(&format!("objects/{name}-{configuration}"), |folder| {
@@ -60,7 +61,7 @@ fn gcc_output(name: &str, options: &Options) -> Result<PathBuf> {
         let sources = program.sources()?.into_iter().map(|source| root.join(source));
         configuration
             .command()
-            .args(["-g", "-c", "-save-temps"])
+            .args(["-gdwarf-4", "-c", "-save-temps"])
             .args(program.flags())
             .args(sources)
             .dir(folder)

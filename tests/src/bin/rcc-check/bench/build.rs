@@ -69,6 +69,7 @@ pub fn modes(options: &Options) -> Result<()> {
     for (compiler, modes) in [
         (Compiler::Rcc, &["-c", "-E", "-fsyntax-only", "-S", "-c -g"][..]),
         (Compiler::RccGnu, &["-c"]),
+        (Compiler::RccMacos, &["-c"]),
         (Compiler::Tcc, &["-c", "-E", "-c -g"]),
     ] {
         let modes = modes.iter().filter(|_| compiler.is_installed(options.isa));
