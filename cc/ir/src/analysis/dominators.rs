@@ -24,6 +24,8 @@ pub struct Dominators {
     /// By index in reverse postorder.
     parents: Vec<u32>,
     next_child: Vec<u32>,
+    /// The last search for a common dominator that passed each block.
+    passed_by: Vec<usize>,
 }
 
 impl Dominators {
@@ -56,17 +58,26 @@ impl Dominators {
         parents.clear();
         parents.resize(cfg.rpo().len(), NONE);
         parents[0] = 0;
-        let mut changed = true;
+        let passed_by = &mut self.passed_by;
+        passed_by.clear();
+        passed_by.resize(parents.len(), 0);
+        let (mut changed, mut search) = (true, 0);
         while std::mem::take(&mut changed) {
             for (index, &block) in cfg.rpo().iter().enumerate().skip(1) {
-                // Taking the latest predecessor first keeps a long `else if` chain linear.
-                let preds = cfg.preds(block).iter().rev().map(|pred| cfg.rpo_index(pred.block) as u32);
-                let common = preds.filter(|&pred| parents[pred as usize] != NONE).reduce(|mut a, mut b| {
-                    while a != b {
-                        let later = if a > b { &mut a } else { &mut b };
-                        *later = parents[*later as usize];
+                search += 1;
+                let preds = cfg.preds(block).iter().map(|pred| cfg.rpo_index(pred.block) as u32);
+                let common = preds.filter(|&pred| parents[pred as usize] != NONE).reduce(|mut common, mut other| {
+                    while common != other {
+                        if common > other {
+                            common = parents[common as usize];
+                        } else if std::mem::replace(&mut passed_by[other as usize], search) == search {
+                            // An earlier predecessor led from here to `common`. This keeps an `else if` chain linear.
+                            break;
+                        } else {
+                            other = parents[other as usize];
+                        }
                     }
-                    a
+                    common
                 });
                 let common = common.expect("a reachable block has an earlier predecessor");
                 changed |= std::mem::replace(&mut parents[index], common) != common;
