@@ -68,7 +68,7 @@ impl Target {
 #[derive(Debug, thiserror::Error)]
 #[error(
     "unknown target '{0}'; the targets are ARCH-linux, ARCH-linux-gnu, ARCH-linux-musl and ARCH-unknown-elf, \
-     where ARCH is riscv64, x86_64 or aarch64; and x86_64-macos and aarch64-macos"
+     where ARCH is riscv64, x86_64 or aarch64; x86_64-macos and aarch64-macos"
 )]
 pub struct UnknownTarget(pub String);
 

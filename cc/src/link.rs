@@ -3,7 +3,7 @@
 use crate::options::{Input, Invocation};
 use crate::report::{self, Failure, Result};
 use crate::system::System;
-use rcc_asm::System as Kind;
+use rcc_asm::{System as Kind, Target};
 use rcc_ld::{CommandLine, Source};
 use std::borrow::Cow;
 use std::ffi::OsStr;
@@ -13,11 +13,12 @@ use std::path::Path;
 const RUNTIME_LIBRARIES: [&str; 2] = ["gcc", "atomic"];
 
 pub fn link(invocation: &Invocation, system: &System, objects: Vec<Vec<u8>>, output: &Path) -> Result<()> {
-    if invocation.compile.target.is_darwin() {
-        return crate::link_macos::link(invocation, objects, output);
+    let target = invocation.compile.target.native().ok_or("cannot link for dotnet")?;
+    if target.is_darwin() {
+        return crate::link_macos::link(invocation, target.arch, objects, output);
     }
-    let mut line = LinkLine::new(invocation, system, output)?;
-    match invocation.compile.target.system {
+    let mut line = LinkLine::new(invocation, target, system, output)?;
+    match target.system {
         _ if invocation.link.relocatable => line.relocatable(objects)?,
         Kind::Linux => line.with_bundled_libc(objects)?,
         Kind::LinuxGnu | Kind::LinuxMusl => line.with_system_libc(objects)?,
@@ -44,6 +45,7 @@ pub fn link(invocation: &Invocation, system: &System, objects: Vec<Vec<u8>>, out
 
 struct LinkLine<'a> {
     invocation: &'a Invocation,
+    target: Target,
     system: &'a System,
     linker: CommandLine,
     /// The arguments so far, for `-v`.
@@ -51,10 +53,10 @@ struct LinkLine<'a> {
 }
 
 impl<'a> LinkLine<'a> {
-    fn new(invocation: &'a Invocation, system: &'a System, output: &Path) -> Result<LinkLine<'a>> {
-        let mut line = LinkLine { invocation, system, linker: CommandLine::default(), shown: String::new() };
+    fn new(invocation: &'a Invocation, target: Target, system: &'a System, output: &Path) -> Result<LinkLine<'a>> {
+        let mut line = LinkLine { invocation, target, system, linker: CommandLine::default(), shown: String::new() };
         let options = &mut line.linker.options;
-        options.arch = Some(invocation.compile.target.arch);
+        options.arch = Some(target.arch);
         options.threads = invocation.compile.threads;
         options.sysroot = invocation.search.sysroot.clone();
         (options.no_default_dirs, options.leak_memory) = (true, true);
@@ -70,7 +72,7 @@ impl<'a> LinkLine<'a> {
     }
 
     fn with_bundled_libc(&mut self, objects: Vec<Vec<u8>>) -> Result<()> {
-        let (link, target) = (&self.invocation.link, self.invocation.compile.target);
+        let (link, target) = (&self.invocation.link, self.target);
         if link.shared || link.pie == Some(true) {
             let option = if link.shared { "-shared" } else { "-pie" };
             return Err(format!(
@@ -94,7 +96,7 @@ impl<'a> LinkLine<'a> {
         match (link.shared, link.is_static) {
             (true, _) => self.arg("-shared")?,
             (false, true) => self.arg("--no-dynamic-linker")?,
-            (false, false) => self.args(&["-dynamic-linker", &self.system.dynamic_loader()])?,
+            (false, false) => self.args(&["-dynamic-linker", &System::dynamic_loader(self.target)])?,
         }
         self.args(if is_pie { &["-pie"] } else { &[] })?;
         self.args(if link.is_static { &["-static"] } else { &[] })?;
@@ -159,7 +161,7 @@ impl<'a> LinkLine<'a> {
 
     /// A bundled library wins over any on disk, which would belong to another C library.
     fn library(&mut self, name: &OsStr) -> Result<()> {
-        let target = self.invocation.compile.target;
+        let target = self.target;
         let is_runtime = RUNTIME_LIBRARIES.iter().any(|&runtime| name == runtime);
         let is_libc = target.system == Kind::Linux && name.to_str().is_some_and(rcc_libc::provides_library);
         if !is_runtime && !is_libc {
@@ -189,7 +191,7 @@ impl<'a> LinkLine<'a> {
         if self.invocation.link.no_start_files {
             return Ok(());
         }
-        let target = self.invocation.compile.target;
+        let target = self.target;
         let missing =
             || format!("cannot find {name} for {target}; install its C library's development files, or give --sysroot");
         self.arg(self.system.find_file(name).ok_or_else(missing)?)

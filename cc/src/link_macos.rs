@@ -2,13 +2,14 @@
 
 use crate::options::{Input, Invocation};
 use crate::report::{self, Failure, Result};
+use rcc_asm::Arch;
 use rcc_files::Mode;
 use rcc_ld::macho::{self, Loading, Options};
 use std::borrow::Cow;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-pub fn link(invocation: &Invocation, objects: Vec<Vec<u8>>, output: &Path) -> Result<()> {
+pub fn link(invocation: &Invocation, arch: Arch, objects: Vec<Vec<u8>>, output: &Path) -> Result<()> {
     let (link, compile, search) = (&invocation.link, &invocation.compile, &invocation.search);
     for (option, is_given) in
         [("-static", link.is_static), ("-no-pie", link.pie == Some(false)), ("-r", link.relocatable)]
@@ -18,8 +19,7 @@ pub fn link(invocation: &Invocation, objects: Vec<Vec<u8>>, output: &Path) -> Re
         }
     }
     let mut line = LinkLine { options: Options::new(), pending: Vec::new(), shown: String::new() };
-    (line.options.output, line.options.arch, line.options.threads) =
-        (output.into(), Some(compile.target.arch), compile.threads);
+    (line.options.output, line.options.arch, line.options.threads) = (output.into(), Some(arch), compile.threads);
     line.options.bundled_system = Some(rcc_libc::SYSTEM_STUB);
     let [major, minor, patch] = compile.macos_version.parts();
     line.option("-macos_version_min", format!("{major}.{minor}.{patch}"));
@@ -50,7 +50,7 @@ pub fn link(invocation: &Invocation, objects: Vec<Vec<u8>>, output: &Path) -> Re
         }
     }
     line.pending.extend((!link.no_libc).then(|| "-lSystem".into()));
-    if let Some(runtime) = rcc_libc::darwin_runtime(compile.target.arch).filter(|_| !link.no_runtime) {
+    if let Some(runtime) = rcc_libc::darwin_runtime(arch).filter(|_| !link.no_runtime) {
         line.in_memory("<rcc>/libruntime.a".into(), Cow::Borrowed(runtime))?;
     }
     line.flush()?;

@@ -25,7 +25,7 @@ pub fn build_and_run(invocation: &Invocation, system: &System) -> Result<ExitCod
     let program = folder.path().join("program");
     link::link(invocation, system, objects, &program)?;
 
-    let target = invocation.compile.target;
+    let target = invocation.compile.target.native().ok_or("cannot run for dotnet")?;
     let is_native = Target::host().is_some_and(|host| host.arch == target.arch);
     let mut command = Command::new(if is_native { program.clone() } else { find_emulator(target)? });
     if is_native {

@@ -5,7 +5,7 @@
 
 use crate::options::Invocation;
 use rcc_asm::{Arch, System as Kind, Target};
-use rcc_compile::{EmbeddedDir, IncludeDir};
+use rcc_compile::{EmbeddedDir, IncludeDir, Platform};
 use rcc_libc::Headers;
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
@@ -19,7 +19,7 @@ pub const SDK_ADVICE: &str =
     "rcc carries only the standard C and POSIX part of macOS; for the rest, give Apple's SDK with -isysroot";
 
 pub struct System {
-    target: Target,
+    target: Platform,
     sysroot: Option<PathBuf>,
     prefixes: Vec<PathBuf>,
     library_dirs: OnceCell<Vec<PathBuf>>,
@@ -42,9 +42,9 @@ impl System {
         dirs.extend(named.chain(paths_in("C_INCLUDE_PATH")).map(IncludeDir::Disk));
         if !search.no_standard_includes {
             dirs.push(IncludeDir::Embedded(COMPILER_HEADERS));
-            match self.target.system {
-                Kind::Linux => dirs.push(IncludeDir::Embedded(LINUX_HEADERS)),
-                Kind::Macos if self.sysroot.is_none() => dirs.push(IncludeDir::Embedded(DARWIN_HEADERS)),
+            match self.target.system() {
+                Some(Kind::Linux) | None => dirs.push(IncludeDir::Embedded(LINUX_HEADERS)),
+                Some(Kind::Macos) if self.sysroot.is_none() => dirs.push(IncludeDir::Embedded(DARWIN_HEADERS)),
                 _ => dirs.extend(self.standard_dirs("include").into_iter().map(IncludeDir::Disk)),
             }
         }
@@ -64,7 +64,7 @@ impl System {
         if self.target.is_darwin() && self.sysroot.is_none() {
             return Some(SDK_ADVICE.to_owned());
         }
-        (self.target.system == Kind::Linux).then(advice)
+        (self.target.system() == Some(Kind::Linux)).then(advice)
     }
 
     /// The folders searched after those of `-L`.
@@ -86,11 +86,11 @@ impl System {
 
     /// Debian's name for the target's folders.
     pub fn multiarch(&self) -> Option<String> {
-        matches!(self.target.system, Kind::LinuxGnu | Kind::LinuxMusl).then(|| self.target.to_string())
+        matches!(self.target.system(), Some(Kind::LinuxGnu | Kind::LinuxMusl)).then(|| self.target.to_string())
     }
 
-    pub fn dynamic_loader(&self) -> String {
-        match (self.target.system, self.target.arch) {
+    pub fn dynamic_loader(target: Target) -> String {
+        match (target.system, target.arch) {
             (Kind::LinuxMusl, arch) => format!("/lib/ld-musl-{}.so.1", arch.name()),
             (_, Arch::X86_64) => "/lib64/ld-linux-x86-64.so.2".to_owned(),
             (_, Arch::Aarch64) => "/lib/ld-linux-aarch64.so.1".to_owned(),
@@ -108,13 +108,14 @@ impl System {
     }
 
     fn is_host_arch(&self) -> bool {
-        Target::host().is_some_and(|host| host.arch == self.target.arch)
+        Target::host().zip(self.target.native()).is_some_and(|(host, target)| host.arch == target.arch)
     }
 
     /// The target's `include` or `lib` folders that exist.
     fn standard_dirs(&self, kind: &str) -> Vec<PathBuf> {
-        let triple = self.target.to_string();
-        let mut dirs = match self.target.system {
+        let Platform::Native(target) = self.target else { return Vec::new() };
+        let triple = target.to_string();
+        let mut dirs = match target.system {
             Kind::Linux => return Vec::new(),
             Kind::BareMetal | Kind::Macos if self.sysroot.is_none() => return Vec::new(),
             Kind::Macos => return ["usr/local", "usr"].map(|dir| self.root().join(dir).join(kind)).into(),
@@ -128,8 +129,9 @@ impl System {
                 ]
             }
         };
-        let is_musl = self.target.system == Kind::LinuxMusl;
-        let host_is_musl = || Path::new(&self.dynamic_loader()).exists() && !Path::new("/etc/ld.so.cache").exists();
+        let is_musl = target.system == Kind::LinuxMusl;
+        let host_is_musl =
+            || Path::new(&System::dynamic_loader(target)).exists() && !Path::new("/etc/ld.so.cache").exists();
         if self.sysroot.is_some() || self.is_host_arch() && (!is_musl || host_is_musl()) {
             dirs.insert(1, format!("usr/local/{kind}"));
             dirs.extend([
@@ -151,7 +153,7 @@ impl System {
 
     /// Where gcc is installed, `-lstdc++` and the unwinder are found in its folder.
     fn gcc_library_dir(&self) -> Option<PathBuf> {
-        let triple = self.multiarch().filter(|_| self.target.system == Kind::LinuxGnu)?;
+        let triple = self.multiarch().filter(|_| self.target.system() == Some(Kind::LinuxGnu))?;
         let homes = ["usr/lib/gcc", "usr/lib/gcc-cross"].map(|home| self.root().join(home).join(&triple));
         let versions = homes.iter().filter_map(|home| fs::read_dir(home).ok()).flatten().flatten();
         let major = |entry: &fs::DirEntry| entry.file_name().to_str()?.split('.').next()?.parse::<u32>().ok();

@@ -7,9 +7,13 @@ use std::ffi::OsString;
 
 /// Gives the object, or `None` after errors. Messages are appended to `diagnostics`.
 pub fn assemble(options: &Options, name: &str, text: &[u8], diagnostics: &mut String) -> Option<Vec<u8>> {
-    let mut line = CommandLine::new(options.target.arch);
+    let Some(target) = options.target.native() else {
+        *diagnostics += &format!("{name}: error: rcc assembles no CIL; use ilasm\n");
+        return None;
+    };
+    let mut line = CommandLine::new(target.arch);
     let source_options = &mut line.options;
-    source_options.isa = rcc_asm::Options { relax: options.relax.unwrap_or(true), ..options.isa() };
+    source_options.isa = rcc_asm::Options { relax: options.relax.unwrap_or(true), ..options.isa(target) };
     source_options.include_dirs.clone_from(&options.preprocessor.user_dirs);
     if options.debug_info {
         (source_options.debug, source_options.dwarf_version) = (true, 5);

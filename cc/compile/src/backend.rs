@@ -4,15 +4,10 @@
 //! IR, because inlining needs the whole unit, and [`Backend::finish`] does the rest.
 
 use crate::activity::{self, Stage, Times, during};
-use crate::dwarf::{Notes, Outline, Subject};
 use crate::optimize::Optimization;
 use crate::threads::Budget;
-use crate::{Emit, OptLevel, Options, StackProtector};
-use hashbrown::HashSet;
-use rcc_asm::{Encoder, Fragments, Origin, Severity, Stream, System, UnitOptions};
-use rcc_codegen::{CodeGenerator, FindRow};
+use crate::{Emit, OptLevel, Options, StackProtector, native};
 use rcc_front::lower::{self, Lowerer};
-use rcc_front::source::{Line, LineFinder, Loc};
 use rcc_front::types::Types;
 use rcc_front::{Context, messages, sema, tree};
 use rcc_ir::{Function, Module};
@@ -21,35 +16,28 @@ use std::sync::{Mutex, PoisonError};
 
 messages! {
     Error CANNOT_GENERATE = "{}";
-    Warning ASSEMBLER_WARNING = "{}";
 }
 
 pub struct Backend<'a> {
     pub options: &'a Options,
     pub file: &'a str,
-    cx: &'a Context,
+    pub cx: &'a Context,
     emit: Emit,
     lower: lower::Options,
     optimization: Option<Optimization<'a>>,
-    codegen: rcc_codegen::Options,
-    assembler: UnitOptions,
+    native: native::Settings,
 }
 
-/// What became of a batch of functions: `ir` or `code` is empty.
+/// What became of a batch of functions: IR or code.
 #[derive(Default)]
 pub struct Product {
     ir: Vec<Function>,
-    code: Fragments,
-    notes: Notes,
+    native: native::Product,
 }
 
 impl<'a> Backend<'a> {
     pub fn new(options: &'a Options, cx: &'a Context, file: &'a str, emit: Emit) -> Option<Backend<'a>> {
         let optimize = options.opt_level != OptLevel::O0;
-        let has_unwinder = matches!(options.target.system, System::LinuxGnu | System::LinuxMusl | System::Macos);
-        let isa = rcc_asm::Options { relax: options.relaxes(), ..options.isa() };
-        isa.isa().inspect_err(|error| _ = cx.report(&CANNOT_GENERATE, Loc::NONE).arg(error)).ok()?;
-        let (function_sections, data_sections) = (options.function_sections, options.data_sections);
         Some(Backend {
             options,
             file,
@@ -63,18 +51,7 @@ impl<'a> Backend<'a> {
                 stack_protector: options.stack_protector != StackProtector::None,
             },
             optimization: Optimization::new(options, cx, emit == Emit::Exports),
-            codegen: rcc_codegen::Options {
-                target: options.target,
-                optimize,
-                optimize_size: options.opt_level == OptLevel::Os,
-                contract_floats: optimize && options.contract_floats,
-                addressing: options.addressing,
-                extensions: options.extensions,
-                frame_pointer: options.frame_pointer.unwrap_or(!optimize || options.target.is_darwin()),
-                unwind_tables: options.debug_info || options.unwind_tables.unwrap_or(has_unwinder),
-                stack_protector: options.stack_protector,
-            },
-            assembler: UnitOptions { isa, text: emit == Emit::Assembly, function_sections, data_sections },
+            native: native::Settings::new(options, options.target.native()?, cx, emit)?,
         })
     }
 
@@ -88,11 +65,7 @@ impl<'a> Backend<'a> {
             lowerer: Lowerer::new(self.lower),
             function: Function::default(),
             optimizer: self.optimization.as_ref().map(Optimization::optimizer),
-            generator: rcc_codegen::code_generator(&self.codegen),
-            lines: LineFinder::new(&self.cx.sources),
-            outlined: HashSet::new(),
-            stream: Stream::default(),
-            encoder: Encoder::new(&self.assembler).expect("`Backend::new` checked the options"),
+            generator: native::Generator::new(self, &self.native),
         }
     }
 
@@ -118,10 +91,10 @@ impl<'a> Backend<'a> {
         budget: &Budget,
         times: &mut Times,
     ) -> Option<Vec<u8>> {
-        let (module, mut notes) = (&mut parsed.module, Notes::default());
+        let module = &mut parsed.module;
         if self.keeps_ir() {
-            products.iter_mut().for_each(|product| notes.append(&mut product.notes));
-            let mut functions: Vec<Function> = products.into_iter().flat_map(|product| product.ir).collect();
+            let mut functions: Vec<Function> =
+                products.iter_mut().flat_map(|product| std::mem::take(&mut product.ir)).collect();
             imports.lend(module, &mut functions);
             let (mut functions, facts) = match &self.optimization {
                 Some(optimization) => optimization.unit(module, functions, self.file, budget, times),
@@ -138,38 +111,12 @@ impl<'a> Backend<'a> {
                         .collect(),
                 );
             }
-            products = self.generate_all(module, functions, &facts, budget, times);
+            products.extend(self.generate_all(module, functions, &facts, budget, times));
         }
         if self.cx.diagnostics.has_errors() {
             return None;
         }
-        let mut unit = rcc_asm::Unit::new(&self.assembler, self.file.rsplit('/').next().unwrap_or_default().as_bytes());
-        for mut product in products {
-            notes.append(&mut product.notes);
-            unit.functions(product.code);
-        }
-        let described = self.options.debug_info.then_some(Subject {
-            options: self.options,
-            cx: self.cx,
-            file: self.file,
-            parsed: &parsed,
-        });
-        described.inspect(|subject| subject.name_files(&mut unit));
-        let assemble = || {
-            rcc_codegen::finish_unit(unit, &parsed.module, |is_kept, out| {
-                described.into_iter().for_each(|subject| notes.write(subject, is_kept, out))
-            })
-        };
-        let (bytes, diagnostics) = match during(Stage::Assemble, assemble) {
-            Ok(output) => (Some(output.bytes), output.warnings),
-            Err(errors) => (None, errors),
-        };
-        for diagnostic in diagnostics {
-            let message = if diagnostic.severity == Severity::Error { &CANNOT_GENERATE } else { &ASSEMBLER_WARNING };
-            let loc = if let Origin::Tag(loc) = diagnostic.origin { Loc(loc) } else { Loc::NONE };
-            self.cx.report(message, loc).arg(diagnostic.message);
-        }
-        bytes
+        self.native.finish(self, &parsed, products.into_iter().map(|product| product.native).collect())
     }
 
     /// Generates code for the functions of a whole unit, in parallel.
@@ -222,12 +169,7 @@ pub struct Worker<'a> {
     lowerer: Lowerer,
     function: Function,
     optimizer: Option<Optimizer<'a>>,
-    generator: Box<dyn CodeGenerator>,
-    lines: LineFinder<'a>,
-    /// The functions that lowering may inline, and that this worker has made an outline of.
-    outlined: HashSet<tree::SymbolId>,
-    stream: Stream,
-    encoder: Encoder,
+    generator: native::Generator<'a>,
 }
 
 impl Worker<'_> {
@@ -247,9 +189,7 @@ impl Worker<'_> {
                 panic!("bad IR: {error}");
             }
         });
-        if self.backend.options.debug_info {
-            self.outline(tree, &mut product.notes);
-        }
+        self.generator.outline(tree, &mut product.native);
         if let Some(optimizer) = &mut self.optimizer {
             product.ir.push(during(Stage::Optimise, || optimizer.prepare(&mut self.function)));
         } else if self.backend.keeps_ir() {
@@ -259,28 +199,7 @@ impl Worker<'_> {
         }
     }
 
-    fn outline(&mut self, tree: &tree::Function, notes: &mut Notes) {
-        let mut pending = vec![tree];
-        while let Some(tree) = pending.pop() {
-            notes.outlines.push(Outline::new(tree));
-            pending.extend(tree.inlinable.iter().map(|body| &**body).filter(|body| self.outlined.insert(body.symbol)));
-        }
-    }
-
     fn generate(&mut self, product: &mut Product) {
-        let cx = self.backend.cx;
-        let mut find_row = |source: u32| {
-            let Line { file, line, column } = self.lines.find(Loc(source));
-            (file != 0).then_some(rcc_asm::Loc { file, line, column, is_stmt: true, prologue_end: false })
-        };
-        let find_row = self.backend.options.debug_info.then_some::<FindRow>(&mut find_row);
-        match during(Stage::Generate, || self.generator.compile(&mut self.function, &mut self.stream, find_row)) {
-            Ok(map) => product.notes.maps.extend(map.map(|map| (self.function.symbol, map))),
-            Err(error) => return drop(cx.report(&CANNOT_GENERATE, Loc(error.loc.source)).arg(error.message)),
-        }
-        if let Err(error) = during(Stage::Assemble, || self.encoder.encode(&mut self.stream, &mut product.code)) {
-            cx.report(&CANNOT_GENERATE, Loc(self.function.loc.source))
-                .arg(format_args!("internal compiler error: {error}"));
-        }
+        self.generator.generate(&mut self.function, &mut product.native);
     }
 }

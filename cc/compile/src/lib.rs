@@ -7,14 +7,17 @@ mod activity;
 mod assembly;
 mod backend;
 mod dwarf;
+mod native;
 mod optimize;
 mod options;
 mod pipeline;
+mod platform;
 mod threads;
 mod unit;
 
 pub use activity::{Stage, Times, current_activity};
 pub use options::{OptLevel, Options};
+pub use platform::Platform;
 pub use rcc_codegen::{Addressing, StackProtector};
 pub use rcc_front::pp::{Dependency, EmbeddedDir, IncludeDir, MacroDump, MacroOption, make_rule, quote_for_make};
 pub use rcc_ir::Visibility;

@@ -2,7 +2,7 @@
 
 use crate::activity::{self, Stage, Times, during};
 use crate::threads::Budget;
-use crate::{Addressing, OptLevel, Options};
+use crate::{Addressing, OptLevel, Options, Platform};
 use rcc_asm::Arch;
 use rcc_front::Context;
 use rcc_front::source::Loc;
@@ -35,7 +35,7 @@ impl<'a> Optimization<'a> {
         };
         let settings = rcc_opt::Options {
             goal,
-            costs: costs(options.target.arch),
+            costs: costs(options.target),
             interposable: options.addressing == Addressing::Pic,
             sees_part,
             rounding_math: options.rounding_math,
@@ -87,7 +87,7 @@ impl Observer for Optimization<'_> {
     }
 }
 
-fn costs(arch: Arch) -> Costs {
+fn costs(platform: Platform) -> Costs {
     let rich = Costs {
         unaligned_access: true,
         conditional_move: true,
@@ -96,7 +96,10 @@ fn costs(arch: Arch) -> Costs {
         vector_registers: true,
         ..Costs::default()
     };
-    match arch {
+    let Platform::Native(target) = platform else {
+        return Costs { unaligned_access: true, indexed_addressing: true, ..Costs::default() };
+    };
+    match target.arch {
         Arch::Riscv64 => Costs { multiply_steps: 2, free_sign_extension: true, ..Costs::default() },
         Arch::X86_64 => rich,
         Arch::Aarch64 => Costs { float_conditional_move: true, multiply_steps: 2, ..rich },

@@ -1,5 +1,6 @@
 //! Everything that decides what a source file compiles to.
 
+use crate::Platform;
 use rcc_asm::{DarwinVersion, Target};
 use rcc_codegen::{Addressing, StackProtector};
 use rcc_front::diag::WarningOptions;
@@ -9,7 +10,7 @@ use rcc_ir::Visibility;
 
 #[derive(Clone, Debug)]
 pub struct Options {
-    pub target: Target,
+    pub target: Platform,
     pub lang: Lang,
     pub warnings: WarningOptions,
     /// Whether diagnostics carry terminal colours.
@@ -81,10 +82,10 @@ pub enum OptLevel {
 }
 
 impl Options {
-    pub(crate) fn isa(&self) -> rcc_asm::Options {
+    pub(crate) fn isa(&self, target: Target) -> rcc_asm::Options {
         let pic = self.addressing != Addressing::Fixed;
-        let macos = self.target.is_darwin().then_some(self.macos_version);
-        rcc_asm::Options { pic, macos, march: self.march.clone(), ..rcc_asm::Options::new(self.target.arch) }
+        let macos = target.is_darwin().then_some(self.macos_version);
+        rcc_asm::Options { pic, macos, march: self.march.clone(), ..rcc_asm::Options::new(target.arch) }
     }
 
     /// Whether the linker may shrink the compiler's RISC-V code.
@@ -93,7 +94,8 @@ impl Options {
     }
 
     /// What `rcc --target=TARGET -nostdinc -fno-pie` means.
-    pub fn new(target: Target) -> Options {
+    pub fn new(target: impl Into<Platform>) -> Options {
+        let target = target.into();
         Options {
             target,
             lang: Lang::default(),

@@ -122,15 +122,17 @@ pub struct Dialect {
 
 impl Dialect {
     fn new(options: &Options, language: Language) -> Dialect {
-        let arch = match options.target.arch {
-            Arch::Riscv64 => target::Arch::Riscv64,
-            Arch::X86_64 => target::Arch::X86_64,
-            Arch::Aarch64 => target::Arch::Aarch64,
+        let arch = match options.target.native().map(|target| target.arch) {
+            Some(Arch::Riscv64) => target::Arch::Riscv64,
+            Some(Arch::X86_64) => target::Arch::X86_64,
+            Some(Arch::Aarch64) => target::Arch::Aarch64,
+            None => target::Arch::Cil,
         };
-        let os = match options.target.system {
-            System::BareMetal => Os::BareMetal,
-            System::Macos => Os::Macos,
-            System::Linux | System::LinuxGnu | System::LinuxMusl => Os::Linux,
+        let os = match options.target.system() {
+            Some(System::BareMetal) => Os::BareMetal,
+            Some(System::Macos) => Os::Macos,
+            Some(System::Linux | System::LinuxGnu | System::LinuxMusl) => Os::Linux,
+            None => Os::Dotnet,
         };
         let mut target = TargetInfo::new(arch, os);
         target.char_is_signed = options.char_is_signed.unwrap_or(target.char_is_signed);

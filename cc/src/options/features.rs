@@ -5,7 +5,7 @@
 
 use super::unknown_option;
 use crate::report::Result;
-use rcc_asm::Arch;
+use rcc_asm::{Arch, Target};
 use rcc_compile::Options;
 
 /// Accepted as `-fNAME` and as `-fno-NAME`. In these lists a final `*` stands for any ending.
@@ -63,7 +63,13 @@ const RISCV64: &str = "abi=lp64d cmodel=medany cmodel=medlow no-strict-align sav
 
 /// Applies `-mFLAG`.
 pub fn apply_machine_flag(options: &mut Options, flag: &str) -> Result<()> {
-    let arch = options.target.arch;
+    let Some(Target { arch, .. }) = options.target.native() else {
+        return if flag == "64" || is_in(ANY_MACHINE, flag) {
+            Ok(())
+        } else {
+            Err(format!("'-m{flag}' is not supported for dotnet").into())
+        };
+    };
     let harmless = match arch {
         Arch::X86_64 => X86_64,
         Arch::Aarch64 => AARCH64,

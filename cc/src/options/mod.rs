@@ -8,7 +8,7 @@ pub use row::Row;
 
 use crate::report::{self, Result};
 use rcc_asm::{Arch, DarwinVersion, System, Target};
-use rcc_compile::{Addressing, Language, MacroOption, Options};
+use rcc_compile::{Addressing, Language, MacroOption, Options, Platform};
 use std::env;
 use std::ffi::{OsStr, OsString};
 use std::io::IsTerminal;
@@ -29,7 +29,7 @@ pub struct Invocation {
     pub run: Option<Vec<OsString>>,
 
     // These are folded into the fields above once every argument has been seen.
-    target: Option<Target>,
+    target: Option<Platform>,
     /// From `-arch`.
     darwin_arch: Option<Arch>,
     language: Option<Language>,
@@ -119,7 +119,7 @@ impl Invocation {
     /// Parses the arguments of the process, its name included.
     pub fn parse(mut arguments: impl Iterator<Item = OsString>) -> Result<Invocation> {
         let name = arguments.next().unwrap_or_default();
-        let mut invocation = Invocation::new(target_in_name(&name).or_else(Target::host));
+        let mut invocation = Invocation::new(target_in_name(&name).or_else(|| Target::host().map(Platform::Native)));
         let mut arguments = rcc_files::expand_response_files(arguments)?.into_iter();
         while let Some(argument) = arguments.next() {
             invocation.apply(&argument, &mut arguments)?;
@@ -134,7 +134,7 @@ impl Invocation {
         Ok(invocation)
     }
 
-    fn new(target: Option<Target>) -> Invocation {
+    fn new(target: Option<Platform>) -> Invocation {
         let placeholder = Target { arch: Arch::X86_64, system: System::Linux };
         Invocation {
             mode: Mode::Link,
@@ -211,7 +211,7 @@ impl Invocation {
     fn finish(&mut self) -> Result<()> {
         let target = self.target.ok_or("rcc cannot build for this machine; choose another with --target=")?;
         let target = match self.darwin_arch {
-            Some(arch) => Target { arch, system: System::Macos },
+            Some(arch) => Target { arch, system: System::Macos }.into(),
             None => target,
         };
         self.compile.target = target;
@@ -219,7 +219,7 @@ impl Invocation {
             features::apply_machine_flag(&mut self.compile, &flag)?;
         }
 
-        let has_loader = matches!(target.system, System::LinuxGnu | System::LinuxMusl);
+        let has_loader = matches!(target.system(), Some(System::LinuxGnu | System::LinuxMusl));
         self.compile.addressing =
             self.addressing.unwrap_or(if has_loader { Addressing::Pie } else { Addressing::Fixed });
         if target.is_darwin() {
@@ -278,6 +278,6 @@ fn unknown_option(option: &str) -> String {
 }
 
 /// The target that a name such as `riscv64-linux-gnu-rcc` or `aarch64-linux-cc` stands for.
-fn target_in_name(program: &OsStr) -> Option<Target> {
+fn target_in_name(program: &OsStr) -> Option<Platform> {
     Path::new(program).file_name()?.to_str()?.rsplit_once('-')?.0.parse().ok()
 }

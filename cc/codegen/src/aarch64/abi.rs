@@ -15,7 +15,7 @@ use rcc_ir::{
 use super::V0;
 use crate::Options;
 use crate::abi::{Convention, Part, Passing, Place, Varargs};
-use crate::legalize::expand::align_up;
+use rcc_expand::align_up;
 
 const ARGUMENT_REGISTERS: u8 = 8;
 const RESULT_POINTER: Reg = 8;

@@ -22,8 +22,8 @@ use rcc_ir::{AbiType, Access, Builder, Inst, OverflowOp, Type, Value};
 
 use crate::abi::Varargs;
 use crate::isa::{Isa, Legalize, Registers};
-use crate::legalize::expand;
 use crate::machine::RegSet;
+use rcc_expand as expand;
 
 /// Holds values that pass between two places in memory or around a cycle of moves.
 const SCRATCH: Reg = 16;

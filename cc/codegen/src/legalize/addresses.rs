@@ -6,8 +6,8 @@
 use cranelift_entity::EntityRef;
 use rcc_ir::{BinaryOp, Builder, Function, Inst, Slot, Type, UnaryOp, Value};
 
-use super::expand::align_up;
 use crate::frame::STACK_ALIGN;
+use rcc_expand::align_up;
 
 const MAX_OFFSET: u64 = 1 << 22;
 

@@ -11,11 +11,12 @@ use smallvec::SmallVec;
 
 use super::addresses::aligned_slot;
 use super::memory::{load_bytes, store_bytes};
-use super::{Legalizer, Lowered, LoweredCall, wide};
+use super::{Legalizer, Lowered, LoweredCall};
 use crate::Options;
 use crate::abi::{Convention, Part, Passing, Place, Varargs, size_and_align};
 use crate::frame::STACK_ALIGN;
 use crate::isa::Isa;
+use rcc_expand::wide;
 
 /// What the returns and `va_start`s of a function need to know of its entry.
 pub struct Entry<I: Isa> {

@@ -8,7 +8,7 @@
 use cranelift_entity::EntityRef;
 use rcc_ir::{Access, BinaryOp, Builder, Function, Inst, Slot, Type, UnaryOp, Value};
 
-use super::expand::resize;
+use rcc_expand::resize;
 
 /// Each load is compared with each store.
 const MAX_ACCESSES: usize = 64;

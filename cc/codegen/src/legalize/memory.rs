@@ -3,9 +3,9 @@
 use rcc_ir::{Access, AccessFlags, BinaryOp, Builder, Inst, Libcall, Type, UnaryOp, Value};
 use smallvec::SmallVec;
 
-use super::expand::resize;
 use crate::Options;
 use crate::isa::Isa;
+use rcc_expand::resize;
 
 /// What is known of an address's alignment. A slot is simply given more.
 fn known_align<I: Isa>(builder: &mut Builder, address: Value, align: u32) -> u32 {

@@ -7,19 +7,16 @@
 
 mod addresses;
 mod calls;
-pub mod expand;
 pub mod far_offsets;
 mod forward;
 mod memory;
 pub mod protector;
-mod soft_float;
-mod switch;
-mod wide;
 
 use std::ops::Range;
 
 use cranelift_entity::EntityRef;
 use rcc_asm::Reg;
+use rcc_expand::{soft_float, switch, wide};
 use rcc_ir::{Builder, CallId, Function, Inst, Slot, Type, Value};
 
 use crate::frame::STACK_ALIGN;
@@ -123,9 +120,12 @@ pub fn run<I: Isa>(func: &mut Function, options: &Options, lowered: &mut Lowered
         .into_iter()
         .for_each(|alloca| addresses::expand_alloca(func, alloca, lowered.outgoing_size, outgoing_align));
     if saw_wide
-        || func.blocks.values().any(|block| block.params.iter().any(|&param| wide::is_split::<I>(func.ty(param))))
+        || func
+            .blocks
+            .values()
+            .any(|block| block.params.iter().any(|&param| wide::is_split(func.ty(param), I::HAS_VECTORS)))
     {
-        wide::finish::<I>(func);
+        wide::finish(func, I::HAS_VECTORS);
     } else if replaced {
         func.resolve_aliases();
     }
@@ -158,7 +158,7 @@ impl<I: Isa> Legalizer<'_, I> {
             Inst::Call { call, .. } => return Ok(self.lower_call(value, call)),
             Inst::Return(result) if value < self.first_new_value => return Ok(self.lower_return(value, result)),
             Inst::Switch { .. } if value < self.first_new_value => {
-                switch::lower(&mut self.builder, self.options, value);
+                switch::lower(&mut self.builder, value, self.options.optimize_size);
                 return Ok(true);
             }
             Inst::VaStart { list } => Some(self.va_start(list)),
@@ -199,7 +199,8 @@ impl<I: Isa> Legalizer<'_, I> {
         inst.for_each_inline_operand(|operand| has_16_bytes |= builder.func.ty(operand).size() == 16);
         if has_16_bytes {
             self.saw_wide = true;
-            let replacement = soft_float::expand(builder, inst, ty).or_else(|| wide::expand::<I>(builder, inst, ty));
+            let replacement =
+                soft_float::expand(builder, inst, ty).or_else(|| wide::expand(builder, inst, ty, I::HAS_VECTORS));
             if replacement.is_some() || matches!(inst, Inst::Pair { .. } | Inst::Half { .. }) {
                 return replacement;
             }

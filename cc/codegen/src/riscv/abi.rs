@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use super::{A0, FA0};
 use crate::Options;
 use crate::abi::{Convention, Part, Passing, Place, Varargs, size_and_align};
-use crate::legalize::expand::align_up;
+use rcc_expand::align_up;
 
 const ARGUMENT_REGISTERS: u8 = 8;
 

@@ -15,8 +15,8 @@ use rcc_ir::{AbiType, Access, BinaryOp, Builder, Inst, Type, UnaryOp, Value};
 
 use crate::abi::Varargs;
 use crate::isa::{Isa, Legalize, Registers};
-use crate::legalize::expand;
 use crate::machine::RegSet;
+use rcc_expand as expand;
 
 const ZERO: Reg = 0;
 const RA: Reg = 1;

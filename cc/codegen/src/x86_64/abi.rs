@@ -13,7 +13,7 @@ use smallvec::{SmallVec, smallvec};
 use super::x87::STACK_TOP;
 use crate::Options;
 use crate::abi::{Convention, Part, Passing, Place, Varargs, size_and_align};
-use crate::legalize::expand::align_up;
+use rcc_expand::align_up;
 
 const INT_ARGUMENTS: [Reg; 6] = [RDI, RSI, RDX, RCX, R8, R9];
 const INT_RESULTS: [Reg; 2] = [RAX, RDX];

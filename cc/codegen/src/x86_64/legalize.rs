@@ -7,8 +7,8 @@ use super::{X86_64, abi, extension, inline_asm};
 use crate::Options;
 use crate::abi::Varargs;
 use crate::isa::Legalize;
-use crate::legalize::expand::{self, resize};
 use crate::legalize::protector;
+use rcc_expand::{self as expand, resize};
 
 /// The `op` of the `Inst::Native` that reads the stack protector's secret, which Linux keeps in the thread's control block.
 pub const STACK_GUARD: u8 = super::x87::STACK_TOP + 1;

@@ -190,7 +190,7 @@ impl<'a> Writer<'a> {
         self.entries.flag(Attribute::External, !matches!(data.linkage, Linkage::Internal | Linkage::Private));
         match data.kind {
             _ if !(self.is_kept)(symbol) => {}
-            SymbolKind::ThreadLocal if self.subject.options.target.arch == Arch::X86_64 => {
+            SymbolKind::ThreadLocal if self.subject.target.arch == Arch::X86_64 => {
                 self.entries.thread_local_location(symbol)
             }
             // AArch64 has no relocation for this. Debuggers find an external variable through its symbol.

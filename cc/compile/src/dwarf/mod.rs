@@ -12,7 +12,7 @@ mod outline;
 mod types;
 
 use gimli::constants as dw;
-use rcc_asm::{Address, Arch, DebugData, Label, SymbolId, Unit};
+use rcc_asm::{Address, Arch, DebugData, Label, SymbolId, Target, Unit};
 use rcc_codegen::CodeMap;
 use rcc_front::source::{LineFinder, Loc};
 use rcc_front::types::Types;
@@ -35,6 +35,7 @@ pub struct Notes {
 #[derive(Clone, Copy)]
 pub struct Subject<'a> {
     pub options: &'a Options,
+    pub target: Target,
     pub cx: &'a Context,
     pub file: &'a str,
     pub parsed: &'a sema::Unit,
@@ -87,12 +88,12 @@ impl Notes {
         let (options, module) = (subject.options, &subject.parsed.module);
         let mut outlines = vec![None; module.symbols.len()];
         self.outlines.iter().for_each(|outline| outlines[outline.symbol.0 as usize] = Some(outline));
-        let may_shrink = options.target.arch == Arch::Riscv64 && options.relaxes();
+        let may_shrink = subject.target.arch == Arch::Riscv64 && options.relaxes();
         let mut writer = Writer {
             subject,
             types: &subject.parsed.types,
             module,
-            isa: options.isa().isa().expect("the back end has checked the options"),
+            isa: options.isa(subject.target).isa().expect("the back end has checked the options"),
             is_kept,
             lines: LineFinder::new(&subject.cx.sources),
             outlines,
@@ -144,7 +145,7 @@ impl Writer<'_> {
         self.entries.text(Attribute::Producer, producer.as_bytes());
         self.entries.number(Attribute::Language, dw::DW_LANG_C11.0.into());
         self.entries.section_offset(Attribute::LineTable, line_table);
-        if self.subject.options.target.is_darwin() {
+        if self.subject.target.is_darwin() {
             // dsymutil moves addresses into this table, but names it only if the unit had one. So here is an empty one.
             let (start, mut header) = (self.out.new_label(".debug_addr"), rcc_asm::Data::default());
             header.begin(start);

@@ -211,7 +211,7 @@ impl Macros {
                 self.define(&["_Float16"], &["struct __unsupported_Float16"]);
             }
             Os::BareMetal => self.flags(&["__ELF__"]),
-            Os::Dotnet => self.flags(&["__dotnet__"]),
+            Os::Dotnet => self.flags(&["__dotnet__", "__unix", "__unix__"]),
         }
     }
 

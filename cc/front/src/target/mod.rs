@@ -89,7 +89,7 @@ impl TargetInfo {
             char_is_signed: true,
             wchar_is_signed: true,
             long_double: FloatFormat::Double,
-            has_float128: os != Os::Macos && arch != Arch::Cil,
+            has_float128: os != Os::Macos,
             va_list: VaList::CharPointer,
             unnamed_bit_fields_align: false,
             wide_bit_int_align: 16,
@@ -104,7 +104,8 @@ impl TargetInfo {
                 va_list: VaList::VoidPointer,
                 ..common
             },
-            (Arch::Aarch64, Os::Macos) | (Arch::Cil, _) => common,
+            (Arch::Aarch64, Os::Macos) => common,
+            (Arch::Cil, _) => TargetInfo { long_double: FloatFormat::Quad, ..common },
             (Arch::Aarch64, _) => TargetInfo {
                 char_is_signed: false,
                 wchar_is_signed: false,

@@ -3,8 +3,8 @@
 
 use rcc_ir::{BinaryOp, Builder, Cond, Inst, Libcall, Type, UnaryOp, Value};
 
-use super::expand::copy_sign_bit;
-use super::wide::halves;
+use crate::copy_sign_bit;
+use crate::wide::halves;
 
 pub fn expand(builder: &mut Builder, inst: Inst, ty: Type) -> Option<Value> {
     match inst {

@@ -1,4 +1,4 @@
-//! Operations in terms of simpler ones, for the ISAs that lack an instruction for them.
+//! Operations in terms of simpler ones, for the machines that lack an instruction for them.
 
 use rcc_ir::{BinaryOp, Builder, Cond, OverflowOp, Type, UnaryOp, Value};
 

@@ -6,15 +6,16 @@
 
 use rcc_ir::{Access, BinaryOp, Builder, Cond, Function, Inst, Libcall, Type, UnaryOp, Value};
 
-use super::expand::resize;
-use crate::isa::Isa;
+use crate::resize;
 
 use BinaryOp::{AShr, Add, And, LShr, Mul, Or, Shl, Sub, Xor};
 
 type Halves = [Value; 2];
 
-pub fn is_split<I: Isa>(ty: Type) -> bool {
-    ty == Type::I128 || ty.size() == 16 && !I::HAS_VECTORS
+/// `has_vectors` says whether a register can hold 16 bytes that are no integer.
+#[inline]
+pub fn is_split(ty: Type, has_vectors: bool) -> bool {
+    ty == Type::I128 || ty.size() == 16 && !has_vectors
 }
 
 /// The low and high half of a 16-byte value.
@@ -38,11 +39,11 @@ fn known_halves(builder: &mut Builder, value: Value) -> Option<Halves> {
     }
 }
 
-pub fn expand<I: Isa>(builder: &mut Builder, inst: Inst, ty: Type) -> Option<Value> {
-    let has_split = |builder: &Builder, value: Value| is_split::<I>(builder.func.ty(value));
+pub fn expand(builder: &mut Builder, inst: Inst, ty: Type, has_vectors: bool) -> Option<Value> {
+    let has_split = |builder: &Builder, value: Value| is_split(builder.func.ty(value), has_vectors);
     let [low, high] = match inst {
         // A vector register is filled and taken apart through memory.
-        Inst::Pair { low, high } if !is_split::<I>(ty) => {
+        Inst::Pair { low, high } if !is_split(ty, has_vectors) => {
             let slot = builder.new_slot(16, 16);
             builder.store(Access::plain(Type::I64), slot, 0, low);
             builder.store(Access::plain(Type::I64), slot, 8, high);
@@ -68,7 +69,7 @@ pub fn expand<I: Isa>(builder: &mut Builder, inst: Inst, ty: Type) -> Option<Val
             return Some(resize(builder, ty, low, false));
         }
         Inst::Unary { op: UnaryOp::Bitcast, arg } if has_split(builder, arg) => halves(builder, arg),
-        _ if !is_split::<I>(ty) => return None,
+        _ if !is_split(ty, has_vectors) => return None,
         Inst::Load { addr, offset, access } => {
             let address = builder.offset(addr, offset.into());
             [0, 8].map(|offset| builder.load(Access { ty: Type::I64, ..access }, address, offset))
@@ -203,12 +204,12 @@ fn compare(builder: &mut Builder, cond: Cond, lhs: Halves, rhs: Halves) -> Value
     builder.select(tied, by_low, by_high)
 }
 
-pub fn finish<I: Isa>(func: &mut Function) {
+pub fn finish(func: &mut Function, has_vectors: bool) {
     let blocks = func.order.clone();
     for &block in &blocks {
         let Some(first) = func.first(block) else { continue };
         for param in std::mem::take(&mut func.blocks[block].params) {
-            if !is_split::<I>(func.ty(param)) {
+            if !is_split(func.ty(param), has_vectors) {
                 func.blocks[block].params.push(param);
                 continue;
             }
@@ -222,7 +223,8 @@ pub fn finish<I: Isa>(func: &mut Function) {
         let mut builder = Builder::before(func, terminator);
         for edge in builder.func[terminator].edges().iter() {
             for arg in std::mem::take(&mut builder.func.edges[edge].args) {
-                let parts = if is_split::<I>(builder.func.ty(arg)) { &halves(&mut builder, arg)[..] } else { &[arg] };
+                let parts =
+                    if is_split(builder.func.ty(arg), has_vectors) { &halves(&mut builder, arg)[..] } else { &[arg] };
                 builder.func.edges[edge].args.extend_from_slice(parts);
             }
         }

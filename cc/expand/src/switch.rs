@@ -6,8 +6,7 @@
 
 use rcc_ir::{BinaryOp, Block, Builder, Case, Cond, Inst, Probability, Type, Value};
 
-use super::expand::resize;
-use crate::Options;
+use crate::resize;
 
 const MIN_TABLE_CASES: usize = 5;
 const MIN_MASK_CASES: usize = 3;
@@ -22,7 +21,7 @@ struct Lowering<'a, 'f> {
     default_is_unreachable: bool,
 }
 
-pub fn lower(builder: &mut Builder, options: &Options, switch: Value) {
+pub fn lower(builder: &mut Builder, switch: Value, optimize_size: bool) {
     let Inst::Switch { value, cases, edges } = builder.func[switch] else { unreachable!("not a switch") };
     let mut cases = std::mem::take(&mut builder.func.switches[cases]);
     cases.retain(|case| case.edge != 0);
@@ -41,7 +40,7 @@ pub fn lower(builder: &mut Builder, options: &Options, switch: Value) {
     func.remove(switch);
     builder.append_to(block);
     let max = i64::MAX >> (64 - builder.func.ty(value).bits());
-    let clusters = clusters(&cases, if options.optimize_size { 3 } else { 10 });
+    let clusters = clusters(&cases, if optimize_size { 3 } else { 10 });
     Lowering { builder, value, targets, default_is_unreachable }.search(&clusters, (!max, max));
 }
 
