@@ -4,7 +4,7 @@ mod differential;
 mod headers;
 mod math;
 
-use rcc_tests::{Cmd, Ending, Isa, Scratch, have, repository, skip};
+use rcc_tests::{Cmd, Ending, Isa, Scratch, have, repository};
 use std::env;
 use std::path::PathBuf;
 
@@ -55,14 +55,10 @@ fn resolves_names_from_files_and_dns() {
     let dir = Scratch::new();
     dir.write("etc/hosts", "# a comment\n127.0.0.9\tlisted alias # another\n");
     dir.write("etc/services", "http 80/tcp web\n");
-    // Nothing listens on the first server.
+    // The first server refuses.
     dir.write("etc/resolv.conf", "nameserver 127.0.0.2\nnameserver 127.0.0.1\nsearch other test\n");
-    rcc(&dir, Isa::host()).arg(source("resolver.c")).succeeds();
-    let run = Isa::host().runner(&dir.path("a.out")).dir(dir.root()).run();
-    match run.code() {
-        Some(77) => skip("permission to make a network namespace"),
-        _ => assert!(run.success(), "{run}"),
-    }
+    rcc(&dir, Isa::host()).arg(source("resolver.c")).arg("-Wl,--wrap=fopen,--wrap=connect").succeeds();
+    Isa::host().runner(&dir.path("a.out")).dir(dir.root()).succeeds();
 }
 
 #[test]

@@ -1,15 +1,14 @@
-/* Looks names up through a DNS server of its own. It first moves to a private network, which has
- * only a loopback interface, and takes the working directory as its root; if it may not, it exits
- * with 77. */
+/* Looks names up through a DNS server of its own. It is linked with --wrap=fopen and
+ * --wrap=connect, so that the library reads etc/ in the working directory and can reach no socket
+ * but this program's. */
 #define _GNU_SOURCE
 #include <arpa/inet.h>
-#include <net/if.h>
+#include <errno.h>
 #include <netdb.h>
 #include <poll.h>
 #include <pthread.h>
-#include <sched.h>
+#include <stdio.h>
 #include <string.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 #include "../programs/check.h"
 
@@ -80,11 +79,25 @@ static void expect(const char *name, int family, int error, const char *address,
   freeaddrinfo(found);
 }
 
+FILE *__real_fopen(const char *path, const char *mode);
+int __real_connect(int fd, const struct sockaddr *address, socklen_t size);
+
+FILE *__wrap_fopen(const char *path, const char *mode) { return __real_fopen(path + 1, mode); }
+
+/* Port 53 of 127.0.0.1 stands for the server; every other address refuses. */
+int __wrap_connect(int fd, const struct sockaddr_in *address, socklen_t size) {
+  if (address->sin_addr.s_addr != htonl(INADDR_LOOPBACK) || address->sin_port != htons(53))
+    return errno = ECONNREFUSED, -1;
+  struct sockaddr server;
+  int type;
+  CHECK(!getsockopt(fd, SOL_SOCKET, SO_TYPE, &type, &(socklen_t){sizeof type}));
+  CHECK(!getsockname(type == SOCK_STREAM ? streams : datagrams, &server, &size));
+  return __real_connect(fd, &server, size);
+}
+
 int main(void) {
-  if ((unshare(CLONE_NEWNET) && unshare(CLONE_NEWUSER | CLONE_NEWNET)) || chroot(".")) return 77;
-  struct sockaddr_in address = {AF_INET, htons(53), {htonl(INADDR_LOOPBACK)}};
+  struct sockaddr_in address = {AF_INET, 0, {htonl(INADDR_LOOPBACK)}};
   datagrams = socket(AF_INET, SOCK_DGRAM, 0), streams = socket(AF_INET, SOCK_STREAM, 0);
-  CHECK(!ioctl(datagrams, SIOCSIFFLAGS, &(struct ifreq){.ifr_name = "lo", .ifr_flags = IFF_UP}));
   CHECK(!bind(datagrams, (void *)&address, sizeof address) &&
         !bind(streams, (void *)&address, sizeof address) && !listen(streams, 1));
   CHECK(!pthread_create(&(pthread_t){0}, NULL, serve, NULL));
