@@ -7,6 +7,7 @@ fn agrees_with_gcc(isa: Isa) {
         for (level, seed) in [("0", 1), ("2", 2)] {
             abi::check(Compiler::Rcc, isa, level, seed, 60).unwrap_or_else(|report| panic!("{report}"));
         }
+        abi::check_empty_members(isa, "2").unwrap_or_else(|report| panic!("{report}"));
     }
 }
 

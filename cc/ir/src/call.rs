@@ -93,11 +93,20 @@ pub struct Layout {
 impl Layout {
     /// No ABI passes anything larger in registers.
     pub const MAX_FLATTENED_SIZE: u64 = 64;
+
+    /// Whether one scalar, complex number or vector fills it. gcc then gives a struct that member's machine mode, which
+    /// some of its conventions go by when members of no size defeat their usual rules.
+    pub fn is_one_value(&self) -> bool {
+        let parts = if self.flags.contains(LayoutFlags::HAS_COMPLEX) { 2 } else { 1 };
+        self.fields.len() == parts
+            && parts as u64 * u64::from(self.fields[0].size) == self.size
+            && !self.flags.intersects(LayoutFlags::HAS_FLEXIBLE_ARRAY | LayoutFlags::HAS_UNION)
+    }
 }
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct LayoutFlags: u8 {
+    pub struct LayoutFlags: u16 {
         /// It is a union that has a size, or holds one.
         const HAS_UNION = 1;
         /// It holds an array of no size: one without elements, or one of empty structs.
@@ -114,6 +123,11 @@ bitflags::bitflags! {
         /// zero-length array of something with a size, or a bit-field of width zero in a union.
         const HAS_BITLESS_MEMBER = 1 << 6;
         const HAS_EMPTY_UNION = 1 << 7;
+        /// It is a complex number, or holds one.
+        const HAS_COMPLEX = 1 << 8;
+        const HAS_FLEXIBLE_ARRAY = 1 << 9;
+        /// gcc passes it in memory on x86-64, for a reason that its fields do not show.
+        const IN_MEMORY = 1 << 10;
     }
 }
 

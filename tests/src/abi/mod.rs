@@ -7,13 +7,30 @@ mod types;
 
 use crate::{Compiler, Isa, Random, Scratch};
 use std::fmt::Write;
-use types::{Leaf, Type, TypeGenerator};
+use types::{Kind, Leaf, Type, TypeGenerator};
 
 /// Checks `count` signatures in both directions between `compiler` at `level` and gcc, or clang for macOS.
 pub fn check(compiler: Compiler, isa: Isa, level: &str, seed: u64, count: usize) -> Result<(), String> {
-    let dir = Scratch::new();
     // If one register is left for it, clang 19 passes an `__int128` otherwise than the psABI and later versions do.
     let program = generate(seed, count, compiler == Compiler::RccMacos && isa == Isa::X86_64);
+    check_program(compiler, isa, level, &program).map_err(|report| format!("seed {seed}: {report}"))
+}
+
+/// Checks structs of a float or two beside a member of no size, where conventions have their oddest rules.
+pub fn check_empty_members(isa: Isa, level: &str) -> Result<(), String> {
+    let mut types = TypeGenerator::new(Random::new(0));
+    let signature = |ty: Type| {
+        let mut value = |ty: &Type| Value { leaves: types.leaves(ty), ty: ty.clone() };
+        let after = [Type::Scalar("float", Kind::Float), Type::Scalar("int", Kind::Signed(32))];
+        Signature { result: Some(value(&ty)), arguments: [&ty, &after[0], &after[1]].map(value).into(), named: 3 }
+    };
+    let mut shapes = TypeGenerator::new(Random::new(0));
+    let signatures: Vec<Signature> = shapes.with_empty_members().into_iter().map(signature).collect();
+    check_program(Compiler::Rcc, isa, level, &write_program(&shapes, &signatures))
+}
+
+fn check_program(compiler: Compiler, isa: Isa, level: &str, program: &Program) -> Result<(), String> {
+    let dir = Scratch::new();
     let peer = if compiler == Compiler::RccMacos { Compiler::ClangMacos } else { Compiler::Gcc };
     dir.write("caller.c", &program.caller);
     dir.write("callee.c", &program.callee);
@@ -30,7 +47,7 @@ pub fn check(compiler: Compiler, isa: Isa, level: &str, seed: u64, count: usize)
         compiler.command(isa).dir(dir.root()).args(objects).run().checked()?;
         let run = isa.runner(&dir.path("a.out")).timeout(60).run();
         if !run.success() || run.text() != "done\n" {
-            return Err(format!("{isa} -O{level} seed {seed}, {}: {run}", objects.join(" + ")));
+            return Err(format!("{isa} -O{level}, {}: {run}", objects.join(" + ")));
         }
     }
     Ok(())
@@ -55,16 +72,19 @@ struct Value {
 
 pub fn generate(seed: u64, count: usize, int128_only_early: bool) -> Program {
     let mut types = TypeGenerator::new(Random::new(seed));
+    let is_late_int128 =
+        |signature: &Signature| signature.arguments.iter().skip(2).any(|value| value.ty.name() == "__int128");
+    let signatures = std::iter::repeat_with(|| random_signature(&mut types));
+    let signatures: Vec<Signature> =
+        signatures.filter(|signature| !int128_only_early || !is_late_int128(signature)).take(count).collect();
+    write_program(&types, &signatures)
+}
+
+fn write_program(types: &TypeGenerator, signatures: &[Signature]) -> Program {
     let (mut caller, mut callee) = (String::new(), String::new());
-    for index in 0..count {
-        let is_late_int128 =
-            |signature: &Signature| signature.arguments.iter().skip(2).any(|value| value.ty.name() == "__int128");
-        let mut signatures = std::iter::repeat_with(|| random_signature(&mut types));
-        let signature = signatures
-            .find(|signature| !int128_only_early || !is_late_int128(signature))
-            .expect("there is no last one");
-        write_caller(&mut caller, index, &signature);
-        write_callee(&mut callee, index, &signature);
+    for (index, signature) in signatures.iter().enumerate() {
+        write_caller(&mut caller, index, signature);
+        write_callee(&mut callee, index, signature);
     }
 
     caller += "extern const int layouts[][2];\nint main(void) {\n";
@@ -74,7 +94,7 @@ pub fn generate(seed: u64, count: usize, int128_only_early: bool) -> Program {
         let differs = format!("layouts[{index}][0] != sizeof({name}) || layouts[{index}][1] != _Alignof({name})");
         let _ = writeln!(caller, "  if ({differs}) puts(\"layout of {name}\");");
     }
-    (0..count).for_each(|index| caller += &format!("  call{index}();\n"));
+    (0..signatures.len()).for_each(|index| caller += &format!("  call{index}();\n"));
     caller += "  puts(\"done\");\n  return 0;\n}\n";
     callee += "  {0, 0}};\n";
 

@@ -136,12 +136,65 @@ impl TypeGenerator {
         }
 
         let is_union = self.random.percent(12);
-        let name = format!("{} t{}", if is_union { "union" } else { "struct" }, self.aggregates.len());
         let attribute = match self.random.below(20) {
             0 => " __attribute__((packed))".to_owned(),
             1 => format!(" __attribute__((aligned({})))", self.random.pick(&[8, 16, 32])),
             _ => String::new(),
         };
+        self.define(is_union, &body, &attribute, members)
+    }
+
+    /// Each pairing of a small payload with a member of no size, before it and after it.
+    pub fn with_empty_members(&mut self) -> Vec<Type> {
+        let [float, double, int, complex_float, complex_double, complex_long, vector, short_vector] =
+            [FLOATS[0], FLOATS[1], INTEGERS[6], RARE[2], RARE[3], RARE[4], RARE[5], RARE[7]]
+                .map(|(name, kind)| Type::Scalar(name, kind));
+        let payloads = [
+            (vec![&float], None, ""),
+            (vec![&double], Some(1), ""),
+            (vec![&double], None, " __attribute__((packed))"),
+            (vec![&float], Some(2), ""),
+            (vec![&float, &int], None, ""),
+            (vec![&complex_float], None, ""),
+            (vec![&complex_float], Some(1), ""),
+            (vec![&complex_float], None, " __attribute__((packed))"),
+            (vec![&complex_double], None, ""),
+            (vec![&complex_long], None, ""),
+            (vec![&vector], None, ""),
+            (vec![&short_vector], Some(1), ""),
+            (vec![&float], Some(3), ""),
+        ];
+        let empties = [
+            "struct {} e",
+            "union {} e",
+            "struct {} e[2]",
+            "int e[0]",
+            "double e[0]",
+            "struct { float x; int y; } e[0]",
+            "int e[0][5]",
+            "int : 0",
+            "int e[]",
+        ];
+        let mut types = Vec::new();
+        for (scalars, array_length, attribute) in payloads {
+            let member =
+                |(index, &ty): (usize, &&Type)| Member { name: format!("m{index}"), ty: ty.clone(), array_length };
+            let members = || scalars.iter().enumerate().map(member);
+            let suffix = array_length.map_or(String::new(), |length| format!("[{length}]"));
+            let payload: String =
+                members().map(|member| format!(" {} {}{suffix};", member.ty.name(), member.name)).collect();
+            for empty in empties {
+                types.push(self.define(false, &format!("{payload} {empty};"), attribute, members().collect()));
+                if !empty.ends_with("[]") {
+                    types.push(self.define(false, &format!(" {empty};{payload}"), attribute, members().collect()));
+                }
+            }
+        }
+        types
+    }
+
+    fn define(&mut self, is_union: bool, body: &str, attribute: &str, members: Vec<Member>) -> Type {
+        let name = format!("{} t{}", if is_union { "union" } else { "struct" }, self.aggregates.len());
         let _ = writeln!(self.definitions, "{name} {{{body} }}{attribute};");
         self.aggregates.push(name.clone());
         Type::Aggregate(Rc::new(Aggregate { name, is_union, members }))

@@ -50,7 +50,7 @@ impl Kind {
             }
             AbiType::Aggregate(id) => {
                 let layout = &func.layouts[id];
-                let floats = homogeneous(layout);
+                let floats = homogeneous(layout, is_darwin);
                 let align = if is_darwin {
                     floats.map_or(layout.align, |ty| ty.size().min(layout.align))
                 } else {
@@ -73,7 +73,7 @@ impl Kind {
 }
 
 /// The type of the members, if they are up to four floats or vectors of one size with no padding.
-fn homogeneous(layout: &Layout) -> Option<Type> {
+fn homogeneous(layout: &Layout, is_darwin: bool) -> Option<Type> {
     let member = |field: &Field| match (field.kind, field.size) {
         (FieldKind::Scalar(ty), _) if !ty.is_int_or_ptr() => Some((ty, ty == Type::V128)),
         (FieldKind::Vector(_), 8) => Some((Type::F64, true)),
@@ -83,8 +83,9 @@ fn homogeneous(layout: &Layout) -> Option<Type> {
     let first = member(layout.fields.first()?)?;
     let size = u64::from(first.0.size());
     let is_filled = |offset: u64| layout.fields.iter().any(|field| u64::from(field.offset) == offset);
+    let is_one_complex_or_vector = layout.is_one_value() && (layout.fields.len() == 2 || first.1);
     let is_homogeneous = layout.size <= 4 * size
-        && !layout.flags.contains(LayoutFlags::HAS_BITLESS_MEMBER)
+        && (!layout.flags.contains(LayoutFlags::HAS_BITLESS_MEMBER) || is_one_complex_or_vector && !is_darwin)
         && layout.fields.iter().all(|field| member(field) == Some(first))
         && (0..layout.size).step_by(size as usize).all(is_filled);
     is_homogeneous.then_some(first.0)

@@ -102,11 +102,10 @@ impl Lp64d {
         let floats = types.iter().filter(|ty| ty.is_float()).count() as u8;
         let fits =
             self.floats + floats <= ARGUMENT_REGISTERS && self.ints + types.len() as u8 - floats <= ARGUMENT_REGISTERS;
-        // gcc does not flatten a struct with an empty array or union, but passes one that is a lone float as that float.
-        let fills_it = |field: Field| u64::from(field.size) == layout.size && u32::from(field.size) <= layout.align;
-        let is_lone_float = matches!(layout.fields[..], [only] if fills_it(only));
+        // gcc does not flatten a struct with an empty array or union, but passes one that is a lone number as that number.
+        let is_one_number = layout.is_one_value() && u32::from(layout.fields[0].size) <= layout.align;
         let has_empty = layout.flags.intersects(LayoutFlags::HAS_EMPTY_ARRAY | LayoutFlags::HAS_EMPTY_UNION);
-        if floats == 0 || !fits || has_empty && !is_lone_float {
+        if floats == 0 || !fits || has_empty && !is_one_number {
             return None;
         }
         let part = |(field, ty): (&Field, Type)| Part {

@@ -69,7 +69,10 @@ fn classify_field(field: &Field) -> [Class; 2] {
 }
 
 fn classify(layout: &Layout, is_darwin: bool) -> [Class; 2] {
-    if layout.size > 16 || (is_darwin && layout.flags.contains(LayoutFlags::HAS_UNALIGNED_MEMBER)) {
+    if layout.size > 16
+        || layout.flags.contains(LayoutFlags::IN_MEMORY)
+        || (is_darwin && layout.flags.contains(LayoutFlags::HAS_UNALIGNED_MEMBER))
+    {
         return [Class::Memory; 2];
     }
     let mut classes = [Class::None; 2];

@@ -96,17 +96,24 @@ impl Lower<'_> {
         enum Item {
             Object(Type, u64),
             Bits(ir::Field),
+            /// Follows an element that takes no room, of which nothing from `limit` on counts.
+            EndOfPhantom,
         }
         let types = self.types;
         // Nested unions would otherwise take time exponential in their depth.
         let mut seen = hashbrown::HashSet::new();
         let (mut pending, mut has_named_bits) = (vec![Item::Object(ty, 0)], false);
+        let mut limit = u64::MAX;
         while let Some(item) = pending.pop() {
             let (ty, offset) = match item {
-                Item::Object(ty, offset) if seen.insert((ty, offset)) => (ty, offset),
+                Item::Object(ty, offset) if offset < limit && seen.insert((ty, offset, limit)) => (ty, offset),
                 Item::Object(..) => continue,
                 Item::Bits(field) => {
-                    layout.fields.push(field);
+                    layout.fields.extend((u64::from(field.offset) < limit).then_some(field));
+                    continue;
+                }
+                Item::EndOfPhantom => {
+                    limit = u64::MAX;
                     continue;
                 }
             };
@@ -120,12 +127,28 @@ impl Lower<'_> {
                 Kind::Array if types.target.os == Os::Macos && types.size(info.base) == 0 => {}
                 Kind::Array if size == 0 => {
                     layout.flags |= LayoutFlags::HAS_EMPTY_ARRAY;
+                    if !types.is_complete(ty) {
+                        layout.flags |= LayoutFlags::HAS_FLEXIBLE_ARRAY;
+                    }
                     match types.size(info.base) {
                         0 => pending.push(Item::Object(info.base, offset)),
                         _ => layout.flags |= LayoutFlags::HAS_BITLESS_MEMBER,
                     }
+                    let is_x86_gnu = types.target.arch == Arch::X86_64 && types.target.os != Os::Macos;
+                    if is_x86_gnu && types.is_complete(ty) && offset % 8 != 0 && limit == u64::MAX {
+                        // gcc lets a zero-length array's first element count in the eightbyte in which it would start.
+                        if offset % 8 + types.size(info.base) > 16 {
+                            layout.flags |= LayoutFlags::IN_MEMORY;
+                        } else {
+                            limit = offset.next_multiple_of(8);
+                            pending.extend([Item::EndOfPhantom, Item::Object(info.base, offset)]);
+                        }
+                    }
                 }
                 Kind::Array | Kind::Complex => {
+                    if info.kind == Kind::Complex {
+                        layout.flags |= LayoutFlags::HAS_COMPLEX;
+                    }
                     let step = types.size(info.base);
                     pending.extend((0..size / step).rev().map(|index| Item::Object(info.base, offset + index * step)));
                 }
