@@ -1,7 +1,7 @@
 //! What the optimiser does across files, and a quick slice of `rcc-check csmith --kernels`.
 
 use crate::{folder, status_of};
-use rcc_tests::{Isa, Scratch, have, kernel_program};
+use rcc_tests::{Cmd, Isa, Scratch, generator, have};
 
 fn two_files() -> Scratch {
     let main = "int twice(int), next(void), other = 5;
@@ -53,17 +53,18 @@ fn fortified_functions_know_the_sizes_of_objects() {
     }
 }
 
+/// A quick slice of `rcc-check campaign`.
 #[test]
-fn random_kernels_agree_with_gcc() {
+fn random_programs_agree_with_gcc() {
     if !have(&["gcc"]) {
         return;
     }
-    for (seed, level) in (1..).zip(["1", "2", "2", "3", "s", "g"]) {
-        let dir = folder(&[("random.c", &kernel_program(seed))]);
-        dir.command("gcc -w -ffp-contract=off random.c -o reference").succeeds();
-        let expected = dir.command(dir.path("reference").to_str().unwrap()).run().text();
+    for (seed, level) in (1..=18).zip(["0", "g", "1", "2", "3", "s"].into_iter().cycle()) {
+        let dir = folder(&[("random.c", &generator::program(seed, &[]))]);
+        dir.command("gcc -w -ffp-contract=off random.c -lm -o reference").succeeds();
+        let expected = Cmd::new(dir.path("reference")).succeeds().text();
         for isa in Isa::ALL {
-            dir.command(&format!("rcc {} -w -O{level} random.c", isa.target_flag())).succeeds();
+            dir.command(&format!("rcc {} -w -O{level} -fverify-ir random.c", isa.target_flag())).succeeds();
             if let Some(program) = dir.program(isa, "a.out") {
                 assert_eq!(program.run().text(), expected, "seed {seed}, {isa}, -O{level}");
             }

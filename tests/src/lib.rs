@@ -16,8 +16,9 @@ pub mod abi;
 pub mod assemblers;
 mod command;
 mod compiler;
+pub mod generator;
 mod isa;
-mod kernels;
+
 pub mod macos;
 pub mod objects;
 mod random;
@@ -27,7 +28,6 @@ mod tools;
 pub use command::{Cmd, Ending, Finished};
 pub use compiler::Compiler;
 pub use isa::Isa;
-pub use kernels::kernel_program;
 pub use random::Random;
 pub use scratch::Scratch;
 pub use tools::{binary, find_tool, have, repository, skip};

@@ -4,7 +4,7 @@ mod assembly;
 mod bench;
 mod cache;
 mod calls;
-mod csmith;
+mod campaign;
 mod packages;
 mod real;
 mod suite;
@@ -29,8 +29,8 @@ enum Command {
     Packages(packages::Options),
     /// Call between rcc's code and gcc's with random signatures
     Calls(calls::Options),
-    /// Compare with gcc on Csmith's random programs
-    Csmith(csmith::Options),
+    /// Compare with gcc on random programs, from Csmith and our own generator, and reduce what differs
+    Campaign(campaign::Options),
     /// Compare rcc-as with GNU as on folders of assembly
     Assembly(assembly::Options),
     /// Time rcc beside the peers that are installed
@@ -44,7 +44,7 @@ fn main() -> ExitCode {
         Command::Real(options) => real::run(&options),
         Command::Packages(options) => packages::run(&options),
         Command::Calls(options) => calls::run(&options),
-        Command::Csmith(options) => csmith::run(&options),
+        Command::Campaign(options) => campaign::run(&options),
         Command::Assembly(options) => assembly::run(&options),
         Command::Bench(benchmark) => bench::run(&benchmark),
     };
