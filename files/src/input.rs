@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Deref;
-use std::path::Path;
+use std::path::{Component, Path};
 
 /// Below this size, one `read` costs less than a mapping and its page faults.
 const MAP_THRESHOLD: u64 = 32 * 1024;
@@ -14,7 +14,7 @@ pub enum Contents {
 }
 
 pub fn read(path: &Path) -> io::Result<Contents> {
-    let file = File::open(path)?;
+    let file = open(path)?;
     let metadata = file.metadata()?;
     if metadata.is_file() && metadata.len() >= MAP_THRESHOLD {
         // SAFETY: like other toolchains, rcc assumes that no one rewrites an input while it runs.
@@ -25,6 +25,14 @@ pub fn read(path: &Path) -> io::Result<Contents> {
     let limit = if metadata.is_file() && metadata.len() > 0 { metadata.len() } else { u64::MAX };
     file.take(limit).read_to_end(&mut bytes)?;
     Ok(Contents::Read(bytes))
+}
+
+/// Every input is opened here, so that a build for fuzzing can keep the names that it invents inside the working folder.
+pub fn open(path: &Path) -> io::Result<File> {
+    if cfg!(fuzzing) && !path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
+        return Err(io::ErrorKind::NotFound.into());
+    }
+    File::open(path)
 }
 
 impl Deref for Contents {

@@ -4,7 +4,7 @@ mod input;
 mod output;
 mod response;
 
-pub use input::{Contents, read};
+pub use input::{Contents, open, read};
 pub use output::{Mode, Output, is_same_file, write_output};
 pub use response::expand_response_files;
 

@@ -369,8 +369,8 @@ impl<'s> Reader<'s> {
         if path.metadata().is_ok_and(|metadata| metadata.len() > crate::assembly::MAX_SECTION_SIZE) {
             return Err(format!("'{name}' is larger than the limit of 2 GiB").into());
         }
-        let bytes = std::fs::read(&path).map_err(|error| format!("cannot read '{}': {error}", path.display()))?;
-        Ok((path, bytes))
+        let bytes = rcc_files::read(&path).map_err(|error| format!("cannot read '{}': {error}", path.display()))?;
+        Ok((path, bytes.to_vec()))
     }
 }
 

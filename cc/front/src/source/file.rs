@@ -39,7 +39,7 @@ enum Storage {
 
 impl File {
     pub(crate) fn read(path: &Path) -> io::Result<File> {
-        let file = std::fs::File::open(path)?;
+        let file = rcc_files::open(path)?;
         let metadata = file.metadata()?;
         if metadata.len() > MAX_FILE_SIZE {
             return Err(too_large());

@@ -1,0 +1,83 @@
+//! Coverage-guided fuzzing of each parser, under libFuzzer. `fuzz/run` builds and starts it.
+//!
+//! An input is a file followed by two bytes that choose the target machine and the options. Any error is a good answer;
+//! a panic, an arithmetic overflow, a hang or runaway memory is a finding. The process works in a scratch folder, and in
+//! this build `rcc_files::open` opens nothing outside it.
+
+#![no_main]
+
+mod binaries;
+mod samples;
+mod sources;
+
+use std::path::Path;
+use std::sync::OnceLock;
+use std::{env, fs, io};
+
+struct Target {
+    name: &'static str,
+    run: fn(&[u8], Choices),
+    /// Writes what `run` needs into the working folder, and gives the first inputs.
+    prepare: fn() -> io::Result<Vec<Seed>>,
+    /// The source of the parser, whose string literals are the dictionary.
+    parser: &'static [&'static str],
+}
+
+#[rustfmt::skip]
+const TARGETS: [Target; 7] = [
+    Target { name: "c", run: sources::compile, prepare: sources::c_seeds, parser: &["cc/front/src", "cc/codegen/src"] },
+    Target { name: "preprocessor", run: sources::preprocess, prepare: sources::preprocessor_seeds, parser: &["cc/front/src/pp"] },
+    Target { name: "assembly", run: sources::assemble, prepare: sources::assembly_seeds, parser: &["asm/src"] },
+    Target { name: "script", run: binaries::link_by_script, prepare: binaries::script_seeds, parser: &["ld/src/script", "ld/src/elf"] },
+    Target { name: "object", run: binaries::link_object, prepare: binaries::object_seeds, parser: &["ld/src/elf", "ld/src/macho"] },
+    Target { name: "archive", run: binaries::use_archive, prepare: binaries::archive_seeds, parser: &["ar/src"] },
+    Target { name: "tbd", run: binaries::link_stub, prepare: binaries::stub_seeds, parser: &["ld/src/macho/tbd.rs"] },
+];
+
+static TARGET: OnceLock<&Target> = OnceLock::new();
+
+libfuzzer_sys::fuzz_target!(init: start().expect("cannot prepare the work folder"), |input: &[u8]| {
+    if let (Some((file, &choices)), Some(target)) = (input.split_last_chunk(), TARGET.get()) {
+        (target.run)(file, Choices(u16::from_le_bytes(choices)));
+    }
+});
+
+/// Fills `fuzz/work/TARGET`. libFuzzer reads the corpus and the dictionary only after this.
+fn start() -> io::Result<()> {
+    let name = env::var("RCC_FUZZ_TARGET").unwrap_or_default();
+    let target = TARGETS.iter().find(|target| target.name == name).ok_or_else(|| io::Error::other("no such target"))?;
+    TARGET.get_or_init(|| target);
+    let work = Path::new(env!("CARGO_MANIFEST_DIR")).join("work").join(name);
+    let (corpus, scratch) = (work.join("corpus"), work.join("scratch"));
+    fs::create_dir_all(&corpus)?;
+    fs::create_dir_all(&scratch)?;
+    env::set_current_dir(scratch)?;
+    for (number, (file, choices)) in (target.prepare)()?.into_iter().enumerate() {
+        fs::write(corpus.join(format!("seed-{number}")), [&file[..], &choices.to_le_bytes()].concat())?;
+    }
+    fs::write(work.join("dictionary"), samples::dictionary(target.parser))
+}
+
+/// A file, and the number that makes its [`Choices`].
+type Seed = (Vec<u8>, u16);
+
+/// Answers questions from the digits of a number, lowest first.
+#[derive(Clone, Copy)]
+struct Choices(u16);
+
+impl Choices {
+    fn pick<T: Copy>(&mut self, options: &[T]) -> T {
+        let (index, rest) = (self.0 % options.len() as u16, self.0 / options.len() as u16);
+        self.0 = rest;
+        options[usize::from(index)]
+    }
+
+    fn flag(&mut self) -> bool {
+        self.pick(&[false, true])
+    }
+}
+
+/// A number whose first choice, among `count`, is `first`, and whose later ones vary with `index`.
+fn varied(first: usize, count: usize, index: usize) -> u16 {
+    (index * 7919 % (usize::from(u16::MAX) / count) * count + first) as u16
+}
