@@ -174,7 +174,8 @@ fn extract(member: &Member<'_>, name: &Path, request: &Request, out: &mut dyn Wr
 
 /// `-M`: the librarian scripts with which builds merge archives.
 fn run_script(input: &mut dyn BufRead, storage: &Storage) -> Result<(), Error> {
-    let text = io::read_to_string(input)?;
+    let bytes = rcc_files::read_stream(input)?;
+    let text = str::from_utf8(&bytes).map_err(io::Error::other)?;
     let commands = text.trim_start_matches('\u{feff}').lines().zip(1..).filter_map(|(line, number): (&str, usize)| {
         let line = line.split(';').next().filter(|line| !line.trim_start().starts_with('*'))?;
         let mut words = line.split([' ', '\t', ',']).filter(|word| !word.is_empty());

@@ -4,7 +4,6 @@ use crate::options::{Invocation, Mode};
 use crate::outputs::{self, STREAM};
 use crate::report::{self, Failure, Result};
 use rcc_compile::{Compiler, Emit, Job, Language, Outcome, Source, Times};
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 #[derive(Default)]
@@ -19,7 +18,8 @@ pub fn compile_sources(invocation: &Invocation) -> Result<Compiled> {
         invocation.sources().filter(|&(_, language)| outputs::is_translated(invocation.mode, language)).collect();
     let mut stdin = Vec::new();
     if sources.iter().any(|source| source.0 == STREAM) {
-        std::io::stdin().read_to_end(&mut stdin).map_err(|error| format!("cannot read standard input: {error}"))?;
+        stdin =
+            rcc_files::read_stream(std::io::stdin()).map_err(|error| format!("cannot read standard input: {error}"))?;
     }
     let emit = match invocation.mode {
         Mode::Dependencies => Emit::Dependencies,

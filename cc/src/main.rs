@@ -8,6 +8,7 @@ mod help;
 mod jobs;
 mod link;
 mod link_macos;
+mod memory;
 mod options;
 mod outputs;
 mod queries;
@@ -20,6 +21,9 @@ use report::{Failure, Result};
 use std::process::ExitCode;
 use std::time::Instant;
 use system::System;
+
+#[global_allocator]
+static ALLOCATOR: memory::Allocator = memory::Allocator { activity: rcc_compile::current_activity };
 
 fn main() -> ExitCode {
     crash::report_panics();

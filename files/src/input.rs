@@ -20,11 +20,23 @@ pub fn read(path: &Path) -> io::Result<Contents> {
         // SAFETY: like other toolchains, rcc assumes that no one rewrites an input while it runs.
         return unsafe { memmap2::Mmap::map(&file) }.map(Contents::Mapped);
     }
-    let mut bytes = Vec::with_capacity(metadata.len().min(MAP_THRESHOLD) as usize);
+    if !metadata.is_file() || metadata.len() == 0 {
+        return read_stream(file).map(Contents::Read);
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
     // A limit saves the system calls that look for the end of a regular file.
-    let limit = if metadata.is_file() && metadata.len() > 0 { metadata.len() } else { u64::MAX };
-    file.take(limit).read_to_end(&mut bytes)?;
+    file.take(metadata.len()).read_to_end(&mut bytes)?;
     Ok(Contents::Read(bytes))
+}
+
+/// Reads a pipe or a device, which may have no end.
+pub fn read_stream(stream: impl Read) -> io::Result<Vec<u8>> {
+    const MAX_SIZE: u64 = 1 << 30;
+    let mut bytes = Vec::new();
+    if stream.take(MAX_SIZE + 1).read_to_end(&mut bytes)? as u64 > MAX_SIZE {
+        return Err(io::Error::other("it is longer than the limit of 1 GiB for a pipe or device"));
+    }
+    Ok(bytes)
 }
 
 /// Every input is opened here, so that a build for fuzzing can keep the names that it invents inside the working folder.

@@ -4,7 +4,7 @@ mod input;
 mod output;
 mod response;
 
-pub use input::{Contents, open, read};
+pub use input::{Contents, open, read, read_stream};
 pub use output::{Mode, Output, is_same_file, write_output};
 pub use response::expand_response_files;
 
@@ -16,4 +16,9 @@ pub fn os_string(bytes: &[u8]) -> OsString {
     return std::os::unix::ffi::OsStringExt::from_vec(bytes.to_vec());
     #[cfg(not(unix))]
     return String::from_utf8_lossy(bytes).into_owned().into();
+}
+
+/// A limit on a size or a count. A build for fuzzing has a thousandth of it, so that its inputs get there at once.
+pub const fn size_limit(limit: u64) -> u64 {
+    if cfg!(fuzzing) { limit >> 10 } else { limit }
 }

@@ -7,21 +7,29 @@ use std::ffi::OsString;
 use std::io;
 
 const MAX_FILES: usize = 2000;
+const MAX_TOTAL_SIZE: usize = 64 << 20;
 
 /// Replaces each `@file` by the words in the file. If no such file exists, the argument stays.
 pub fn expand_response_files(args: impl IntoIterator<Item = OsString>) -> io::Result<Vec<OsString>> {
     let mut pending: Vec<OsString> = args.into_iter().collect();
     pending.reverse();
     let mut expanded = Vec::with_capacity(pending.len());
-    let mut files_read = 0;
+    let (mut files_read, mut total_size) = (0, 0);
     while let Some(arg) = pending.pop() {
         let Some(name) = arg.as_encoded_bytes().strip_prefix(b"@") else {
             expanded.push(arg);
             continue;
         };
         let failure = |why: &dyn std::fmt::Display| io::Error::other(format!("cannot read {}: {why}", arg.display()));
-        match std::fs::read(crate::os_string(name)) {
-            Ok(_) if files_read == MAX_FILES => return Err(failure(&"too many response files; does one name itself?")),
+        match crate::read(crate::os_string(name).as_ref()).inspect(|text| total_size += text.len()) {
+            Ok(_) if files_read == MAX_FILES => {
+                return Err(failure(&format!(
+                    "too many response files (the limit is {MAX_FILES}); does one name itself?"
+                )));
+            }
+            Ok(_) if total_size > MAX_TOTAL_SIZE => {
+                return Err(failure(&format!("the response files exceed the limit of {} MiB", MAX_TOTAL_SIZE >> 20)));
+            }
             Ok(text) => pending.extend(split_words(&text).into_iter().rev()),
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 expanded.push(arg);

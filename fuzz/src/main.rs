@@ -10,9 +10,11 @@ mod binaries;
 mod samples;
 mod sources;
 
-use std::path::Path;
-use std::sync::OnceLock;
-use std::{env, fs, io};
+use std::backtrace::Backtrace;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, OnceLock};
+use std::{env, fs, io, panic};
 
 struct Target {
     name: &'static str,
@@ -35,10 +37,15 @@ const TARGETS: [Target; 7] = [
 ];
 
 static TARGET: OnceLock<&Target> = OnceLock::new();
+/// Where to save the current input, if it is the first to panic at some place.
+static NEW_FINDING: Mutex<Option<PathBuf>> = Mutex::new(None);
 
 libfuzzer_sys::fuzz_target!(init: start().expect("cannot prepare the work folder"), |input: &[u8]| {
     if let (Some((file, &choices)), Some(target)) = (input.split_last_chunk(), TARGET.get()) {
-        (target.run)(file, Choices(u16::from_le_bytes(choices)));
+        _ = panic::catch_unwind(|| (target.run)(file, Choices(u16::from_le_bytes(choices))));
+        if let Some(path) = NEW_FINDING.lock().expect("no panic in the hook").take() {
+            fs::write(path, input).expect("room in the work folder");
+        }
     }
 });
 
@@ -55,7 +62,23 @@ fn start() -> io::Result<()> {
     for (number, (file, choices)) in (target.prepare)()?.into_iter().enumerate() {
         fs::write(corpus.join(format!("seed-{number}")), [&file[..], &choices.to_le_bytes()].concat())?;
     }
-    fs::write(work.join("dictionary"), samples::dictionary(target.parser))
+    fs::write(work.join("dictionary"), samples::dictionary(target.parser))?;
+    carry_on_after_panics(work);
+    Ok(())
+}
+
+/// One run then finds many faults, where libFuzzer alone would stop at the first.
+fn carry_on_after_panics(work: PathBuf) {
+    let places: Mutex<HashSet<String>> = Mutex::default();
+    panic::set_hook(Box::new(move |panic| {
+        let place = panic.location().map(ToString::to_string).unwrap_or_default();
+        let path =
+            work.join(format!("panic-{}", place.rsplit("/src/").next().unwrap_or_default().replace(['/', ':'], "-")));
+        if places.lock().expect("no panic in the hook").insert(place) {
+            eprintln!("{panic}\nThe input is {}\n{}", path.display(), Backtrace::capture());
+            *NEW_FINDING.lock().expect("no panic in the hook") = Some(path);
+        }
+    }));
 }
 
 /// A file, and the number that makes its [`Choices`].

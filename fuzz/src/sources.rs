@@ -61,7 +61,7 @@ pub fn assemble(text: &[u8], mut choices: Choices) {
 }
 
 pub fn options(target: Target) -> Options {
-    let mut options = Options { threads: Some(1), ..Options::new(target) };
+    let mut options = Options { threads: Some(1), ..Options::new(rcc_compile::Platform::Native(target)) };
     options.preprocessor.user_dirs.push(".".into());
     options
 }

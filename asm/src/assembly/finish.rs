@@ -208,7 +208,11 @@ impl Assembly {
         self.section_list().for_each(|section| self.check_spans(section));
         let total = self.sections.iter().filter(|section| !section.is_zeroed()).map(|section| section.size);
         if total.fold(0, u64::saturating_add) > 2 * MAX_SECTION_SIZE && !self.has_errors() {
-            self.error(0, "the object is larger than the limit of 4 GiB");
+            let spans = self.sections.iter().flat_map(|section| &section.code.spans);
+            self.error(
+                spans.max_by_key(|span| span.size).map_or(0, |span| span.site),
+                "the object is larger than the limit of 4 GiB",
+            );
         }
         if self.has_errors() {
             return;

@@ -161,7 +161,12 @@ impl Lines {
         out.bytes(&[LINE_BASE as u8, LINE_RANGE as u8, OPCODE_BASE as u8]);
         out.bytes(&OPERAND_COUNTS);
 
-        let files = self.files.iter().skip(usize::from(!is_v5)).filter_map(|file| file.as_ref().or(self.main_file()));
+        // Number 0 is the main file. Any other that was skipped needs an entry too.
+        let main = self.main_file();
+        let skipped = LineFile { md5: main.and_then(|main| main.md5), ..LineFile::new(b"", b"?") };
+        let files = self.files.iter().enumerate().skip(usize::from(!is_v5));
+        let files =
+            files.filter_map(|(number, file)| file.as_ref().or(if number == 0 { main } else { Some(&skipped) }));
         let mut directories = vec![self.compilation_directory()];
         let mut numbers: HashMap<&[u8], usize> = [(&b""[..], 0), (directories[0], 0)].into_iter().collect();
         let mut entries = Vec::new();

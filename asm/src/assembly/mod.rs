@@ -70,6 +70,7 @@ pub(crate) struct Assembly {
     pub site: u32,
     pub reports: Vec<Report>,
     errors: usize,
+    trimmed_padding: u64,
     /// The expressions that had to be numbers before they could be, each with its site.
     late_constants: Vec<(Linear, u32)>,
     /// What `late_constants` came to in the last pass.
@@ -93,6 +94,7 @@ impl Assembly {
             site: 0,
             reports: Vec::new(),
             errors: 0,
+            trimmed_padding: 0,
             late_constants: Vec::new(),
             guesses,
         };
@@ -119,6 +121,17 @@ impl Assembly {
     #[inline]
     pub fn place(&self) -> Place {
         Place { section: self.current, position: self.sections[self.current.index()].code.position() }
+    }
+
+    /// Roughly the memory that the symbols and one section take.
+    pub fn footprint(&self, section: SectionId) -> usize {
+        let code = &self.sections[section.index()].code;
+        let tables = self.symbols.len() * size_of::<symbols::Symbol>() + self.sections.len() * size_of::<Section>();
+        tables
+            + size_of_val(&self.late_constants[..])
+            + code.bytes.len()
+            + size_of_val(&code.fixups[..])
+            + size_of_val(&code.spans[..])
     }
 
     /// A nameless symbol at the current place.

@@ -8,7 +8,9 @@ use crate::{Arch, Isa, Result, SymbolId};
 use object::elf::{self, SectionFlags, SectionType};
 
 /// The most that a section with contents may hold.
-pub(crate) const MAX_SECTION_SIZE: u64 = (1 << 31) - 1;
+pub(crate) const MAX_SECTION_SIZE: u64 = rcc_files::size_limit(1 << 31) - 1;
+/// How many bytes of no-ops may be left for the linker to trim. Other padding costs nothing until it is written.
+const MAX_TRIMMED_PADDING: u64 = rcc_files::size_limit(1 << 30);
 pub(crate) const MAX_ALIGN_LOG2: u8 = 30;
 /// A longer fill is kept as a span, so that it costs nothing until it is written.
 const LONGEST_INLINE_FILL: u64 = 256;
@@ -246,6 +248,12 @@ impl Assembly {
         section.align_log2 = section.align_log2.max(log2);
         if isa.linker_relaxation().is_some() && self.section().contents == Contents::Empty {
             self.start_instructions();
+        }
+        if isa.linker_relaxation().is_some() {
+            self.trimmed_padding += 1 << log2;
+            if self.trimmed_padding > MAX_TRIMMED_PADDING {
+                return self.error(self.site, "the padding that aligns code exceeds the limit of 1 GiB");
+            }
         }
         match self.known_padding(log2, max_skip).filter(|_| isa.linker_relaxation().is_none()) {
             Some(size) => {

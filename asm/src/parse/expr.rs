@@ -9,6 +9,8 @@ use rustc_apfloat::Float;
 
 /// How deep parentheses and unary operators may nest.
 const MAX_NESTING: u32 = 256;
+/// Converting a number takes quadratic time.
+const MAX_FLOAT_LENGTH: usize = 20_000;
 
 const LOWEST: u8 = 1;
 const ADDITIVE: u8 = 4;
@@ -331,6 +333,9 @@ impl Parser<'_> {
             || (len > 0 && b"+-".contains(&self.byte(len)) && b"eEpP".contains(&self.byte(len - 1)))
         {
             len += 1;
+        }
+        if len > MAX_FLOAT_LENGTH {
+            return Err(format!("the length of a number exceeds the limit of {MAX_FLOAT_LENGTH}").into());
         }
         let text = String::from_utf8_lossy(&self.rest()[..len]).to_ascii_lowercase();
         let value = match text.as_str() {

@@ -7,7 +7,7 @@ use crate::{Isa, Result, show};
 
 pub(super) const DIRECTIVES: &[(&str, Handler)] = &[(".file", file), (".loc", loc)];
 
-const MAX_FILES: i64 = 1 << 20;
+const MAX_FILES: i64 = rcc_files::size_limit(1 << 20) as i64;
 
 /// `.file "name"`, or `.file number ["directory"] "name" [md5 value]`
 fn file(p: &mut Parser, _: &dyn Isa) -> Result<()> {

@@ -26,6 +26,9 @@ pub(super) const DIRECTIVES: &[(&str, Control)] = &[
 
 const REPETITIONS: &[&str] = &[".rept", ".rep", ".irp", ".irpc"];
 
+/// Comparing this many names takes about as long as reading a byte of text.
+const NAMES_PER_BYTE: usize = 4;
+
 /// A parameter's name with its value.
 type Binding<'a> = (&'a [u8], Cow<'a, [u8]>);
 
@@ -141,15 +144,18 @@ impl Reader<'_> {
     }
 
     fn substitute(&mut self, mut body: &[u8], bindings: &[Binding], is_alternate: bool) -> Result<Vec<u8>> {
-        let mut text = Vec::with_capacity(body.len() + 64);
+        let (mut text, mut work) = (Vec::with_capacity(body.len() + 64), bindings.len());
         while let Some(start) = body.iter().position(|&byte| byte == b'\\' || (is_alternate && is_word_byte(byte))) {
             text.extend_from_slice(&body[..start]);
             body = &body[start..];
             let after_backslash = body.strip_prefix(b"\\").unwrap_or(body);
             let (name, rest) =
                 after_backslash.split_at(after_backslash.iter().take_while(|&&byte| is_word_byte(byte)).count());
-            if let Some((_, value)) = bindings.iter().find(|binding| binding.0 == name && !name.is_empty()) {
-                self.afford(1, text.len() + value.len())?;
+            let found = bindings.iter().find(|binding| binding.0 == name && !name.is_empty());
+            // Looking for a name costs time even where it makes no text.
+            work += 1 + bindings.len() / NAMES_PER_BYTE;
+            self.afford(1, work + text.len() + found.map_or(0, |binding| binding.1.len()))?;
+            if let Some((_, value)) = found {
                 text.pop_if(|last| is_alternate && *last == b'&');
                 text.extend_from_slice(value);
                 body = rest.strip_prefix(b"&").filter(|_| is_alternate).unwrap_or(rest);
@@ -164,6 +170,7 @@ impl Reader<'_> {
             }
         }
         text.extend_from_slice(body);
+        self.expanded += work as u64;
         Ok(text)
     }
 }

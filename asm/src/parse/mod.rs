@@ -103,7 +103,7 @@ pub(crate) fn build_object<'s>(
     options: &'s SourceOptions,
     mut fill: impl FnMut(&mut Assembly, &mut Reader<'s>) -> Result<()>,
 ) -> std::result::Result<Output, Vec<Diagnostic>> {
-    let mut guesses = Vec::new();
+    let (mut guesses, mut expanded) = (Vec::new(), 0);
     for pass in 1.. {
         let mut reader = Reader::new(options).map_err(|error| vec![error.into()])?;
         let mut asm = Assembly::new(reader.isa.info(), options.isa.macos, guesses);
@@ -115,7 +115,9 @@ pub(crate) fn build_object<'s>(
             asm.error(0, error);
         }
         reader.end(&mut asm);
-        match asm.finish(&*reader.isa, pass == MAX_PASSES) {
+        // Huge expansions get only the passes that honest ones need.
+        expanded += reader.expanded;
+        match asm.finish(&*reader.isa, pass == MAX_PASSES || pass >= 3 && expanded > reader::MAX_EXPANSION) {
             Outcome::Object(bytes) => return Ok(Output { bytes, warnings: reader.diagnostics(asm.reports) }),
             Outcome::Failed => return Err(reader.diagnostics(asm.reports)),
             Outcome::Again(better) => guesses = better,

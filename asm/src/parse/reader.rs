@@ -7,7 +7,7 @@ use super::sources::{Sources, Text};
 use super::{
     Handler, Parser, Source, SourceOptions, State, cfi, conditions, darwin, data, loc, macros, sections, symbols,
 };
-use crate::assembly::{Assembly, Report};
+use crate::assembly::{Assembly, Report, SectionId};
 use crate::{Diagnostic, Isa, NameMap, Origin, Result, show};
 use hashbrown::HashMap;
 use std::path::PathBuf;
@@ -17,7 +17,9 @@ use std::sync::LazyLock;
 /// How deep includes, macros and repetitions may nest.
 const MAX_NESTING: u32 = 200;
 /// How much text they may make in all.
-const MAX_EXPANSION: u64 = 256 << 20;
+pub(super) const MAX_EXPANSION: u64 = rcc_files::size_limit(256 << 20);
+/// How much memory the contents, symbols and relocations of that text may take.
+const MAX_PRODUCT: u64 = rcc_files::size_limit(1 << 30);
 /// What each expansion counts for beside its text, so that empty ones are not free.
 const EXPANSION_OVERHEAD: u64 = 16;
 
@@ -126,7 +128,10 @@ pub(crate) struct Reader<'s> {
     pub(super) open_conditions: Vec<u32>,
     pub(super) unwind: Option<Unwind>,
     nesting: u32,
-    expanded: u64,
+    pub(super) expanded: u64,
+    /// The memory that nested text has filled, and the section and footprint when that was last noted.
+    produced: u64,
+    noted: (SectionId, usize),
 }
 
 impl<'s> Reader<'s> {
@@ -143,6 +148,8 @@ impl<'s> Reader<'s> {
             unwind: None,
             nesting: 0,
             expanded: 0,
+            produced: 0,
+            noted: (SectionId::TEXT, 0),
         })
     }
 
@@ -212,7 +219,8 @@ impl<'s> Reader<'s> {
             }
             let site = sites.at(p.at);
             p.asm.site = site;
-            if let Err(error) = self.statement(p, sites) {
+            let result = self.statement(p, sites);
+            if let Err(error) = if self.nesting > 0 { self.note_product(p.asm).and(result) } else { result } {
                 p.asm.error(site, error);
                 p.rest_of_statement();
                 if p.asm.is_hopeless() {
@@ -317,12 +325,26 @@ impl<'s> Reader<'s> {
             return Err(format!("macros, repetitions and includes nest more than {MAX_NESTING} deep").into());
         }
         self.expanded += len as u64 + EXPANSION_OVERHEAD;
+        self.noted = (p.asm.current, p.asm.footprint(p.asm.current));
         self.nesting += 1;
         let site = p.asm.site;
         let result = read(self, p);
         p.asm.site = site;
         self.nesting -= 1;
         result
+    }
+
+    /// Counts what the last statement of a nested text has added. A few bytes of text can add far more.
+    fn note_product(&mut self, asm: &Assembly) -> Result<()> {
+        let (section, before) = std::mem::replace(&mut self.noted, (asm.current, asm.footprint(asm.current)));
+        self.produced += asm.footprint(section).saturating_sub(before) as u64;
+        if self.produced > MAX_PRODUCT && self.unwind != Some(Unwind::All) {
+            self.unwind = Some(Unwind::All);
+            return Err(
+                "macros, repetitions and includes make more than 1 GiB of contents, symbols and relocations".into()
+            );
+        }
+        Ok(())
     }
 
     /// Checks that `count` expansions of `len` bytes stay within the limit.

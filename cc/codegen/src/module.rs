@@ -126,9 +126,15 @@ fn place_object(object: &Data, symbol: &SymbolData, info: &mut SymbolInfo, data:
 fn write_span(object: &Data, start: u64, end: u64, data: &mut asm::Data) {
     let [from, to] = [start, end].map(|offset| offset.min(object.bytes.len() as u64) as usize);
     let given = &object.bytes[from..to];
-    let significant = given.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
-    if significant > 0 {
-        data.bytes(&given[..significant]);
+    // Taking a large object in blocks spares copies of the zeros inside it.
+    let mut zeros = 0;
+    for block in given.chunks(1 << 20) {
+        let significant = block.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
+        if significant > 0 {
+            data.zeros(std::mem::take(&mut zeros));
+            data.bytes(&block[..significant]);
+        }
+        zeros += (block.len() - significant) as u64;
     }
-    data.zeros(end - start - significant as u64);
+    data.zeros(zeros + (end - start - given.len() as u64));
 }

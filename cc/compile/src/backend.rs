@@ -16,6 +16,7 @@ use std::sync::{Mutex, PoisonError};
 
 messages! {
     Error CANNOT_GENERATE = "{}";
+    Fatal GROWS_TOO_MUCH = "the code that 'always_inline', cleanups and vectors add to this function exceeds the limit of {} nodes";
 }
 
 pub struct Backend<'a> {
@@ -64,6 +65,7 @@ impl<'a> Backend<'a> {
             backend: self,
             lowerer: Lowerer::new(self.lower),
             function: Function::default(),
+            has_given_up: false,
             optimizer: self.optimization.as_ref().map(Optimization::optimizer),
             generator: native::Generator::new(self, &self.native),
         }
@@ -92,7 +94,7 @@ impl<'a> Backend<'a> {
         times: &mut Times,
     ) -> Option<Vec<u8>> {
         let module = &mut parsed.module;
-        if self.keeps_ir() {
+        if self.keeps_ir() && !self.cx.diagnostics.has_errors() {
             let mut functions: Vec<Function> =
                 products.iter_mut().flat_map(|product| std::mem::take(&mut product.ir)).collect();
             imports.lend(module, &mut functions);
@@ -168,6 +170,8 @@ pub struct Worker<'a> {
     backend: &'a Backend<'a>,
     lowerer: Lowerer,
     function: Function,
+    /// A function was too large, and so may be each that inlines it.
+    has_given_up: bool,
     optimizer: Option<Optimizer<'a>>,
     generator: native::Generator<'a>,
 }
@@ -176,19 +180,21 @@ impl Worker<'_> {
     pub fn compile(&mut self, types: &Types, tree: &tree::Function, product: &mut Product) {
         /// A function with more nodes is too large to lend.
         const MAX_EXPORTED_WEIGHT: usize = 250;
-        if self.backend.emit == Emit::Exports && tree.weight() > MAX_EXPORTED_WEIGHT {
+        if self.backend.emit == Emit::Exports && tree.weight() > MAX_EXPORTED_WEIGHT || self.has_given_up {
             return;
         }
         let names = &self.backend.cx.names;
         activity::set_function(names.bytes(tree.name));
-        during(Stage::Lower, || {
-            self.lowerer.lower(types, names, tree, &mut self.function);
-            if cfg!(debug_assertions)
-                && let Err(error) = rcc_ir::verify(&self.function)
-            {
-                panic!("bad IR: {error}");
-            }
-        });
+        if during(Stage::Lower, || self.lowerer.lower(types, names, tree, &mut self.function)).is_err() {
+            self.backend.cx.report(&GROWS_TOO_MUCH, tree.loc).arg(lower::MAX_COPIED_NODES);
+            self.has_given_up = true;
+            return;
+        }
+        if cfg!(debug_assertions)
+            && let Err(error) = rcc_ir::verify(&self.function)
+        {
+            panic!("bad IR: {error}");
+        }
         self.generator.outline(tree, &mut product.native);
         if let Some(optimizer) = &mut self.optimizer {
             product.ir.push(during(Stage::Optimise, || optimizer.prepare(&mut self.function)));

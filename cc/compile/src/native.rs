@@ -72,8 +72,10 @@ impl Settings {
         };
         for diagnostic in diagnostics {
             let message = if diagnostic.severity == Severity::Error { &CANNOT_GENERATE } else { &ASSEMBLER_WARNING };
-            let loc = if let Origin::Tag(loc) = diagnostic.origin { Loc(loc) } else { Loc::NONE };
-            cx.report(message, loc).arg(diagnostic.message);
+            match diagnostic.origin {
+                Origin::Tag(loc) => cx.report(message, Loc(loc)).arg(diagnostic.message),
+                _ => cx.report(message, Loc::NONE).arg(format_args!("{}: {}", backend.file, diagnostic.message)),
+            };
         }
         bytes
     }

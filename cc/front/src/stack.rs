@@ -30,7 +30,9 @@ impl Stack {
         std::thread::scope(|scope| {
             let run = || work(Stack { lowest: position() - (SEGMENT - MARGIN) });
             let thread = std::thread::Builder::new().stack_size(SEGMENT).spawn_scoped(scope, run);
-            thread.expect("memory for a deeper stack").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            // If memory is what failed, asking for as much lets the allocator say so.
+            let thread = thread.inspect_err(|_| drop(std::hint::black_box(Vec::<u8>::with_capacity(SEGMENT))));
+            thread.expect("a thread for a deeper stack").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         })
     }
 }

@@ -1,10 +1,16 @@
 //! The stand-alone archiver, which is also `ranlib`.
 
+#[path = "../memory.rs"]
+mod memory;
+
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use rcc_ar::{Error, Streams};
+
+#[global_allocator]
+static ALLOCATOR: memory::Allocator = memory::Allocator { activity: || None };
 
 fn main() -> ExitCode {
     let mut args = std::env::args_os();

@@ -1,12 +1,15 @@
 //! `rcc-as`: an assembler that stands in for GNU as.
 
+#[path = "../memory.rs"]
+mod memory;
+
 use rcc_asm::command_line::{CommandLine, Warnings};
 use rcc_asm::parse::{Source, assemble};
 use rcc_asm::{Arch, DarwinVersion, Target};
 use rcc_files::{Contents, Mode};
 use std::error::Error;
 use std::ffi::OsString;
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -48,6 +51,9 @@ Examples:
   rcc-as --target=riscv64 -march=rv64gc_zba -g boot.s -o boot.o
   ln -s \"$(command -v rcc-as)\" tools/as && gcc -B tools -c main.c
 ";
+
+#[global_allocator]
+static ALLOCATOR: memory::Allocator = memory::Allocator { activity: || None };
 
 fn main() -> ExitCode {
     run().unwrap_or_else(|error| {
@@ -135,8 +141,8 @@ fn take_target(program: &Path, args: &mut Vec<OsString>) -> Result<(Arch, Option
 
 fn read(path: &Path) -> Result<(String, Contents), String> {
     if path == Path::new("-") {
-        let mut text = Vec::new();
-        std::io::stdin().read_to_end(&mut text).map_err(|error| format!("cannot read standard input: {error}"))?;
+        let text =
+            rcc_files::read_stream(std::io::stdin()).map_err(|error| format!("cannot read standard input: {error}"))?;
         return Ok(("{standard input}".to_owned(), Contents::Read(text)));
     }
     let text = rcc_files::read(path).map_err(|error| format!("cannot read '{}': {error}", path.display()))?;

@@ -1,9 +1,15 @@
 //! The stand-alone linker.
 
+#[path = "../memory.rs"]
+mod memory;
+
 use std::io::Write;
 use std::process::ExitCode;
 
 use rcc_ld::{CommandLine, Error, Options, Report, macho};
+
+#[global_allocator]
+static ALLOCATOR: memory::Allocator = memory::Allocator { activity: || None };
 
 fn main() -> ExitCode {
     let (label, messages, status) = match run() {

@@ -37,9 +37,8 @@ pub fn prepare_sections<'a>(link: &mut Link<'a>, storage: &'a Storage) -> Result
     {
         let section = &mut link.sections[index];
         let Some((bytes, align)) = expanded else {
-            return Err(
-                link.objects[section.file as usize].malformed(format!("cannot decompress {}", show(section.name)))
-            );
+            let why = format!("cannot decompress {}: it is damaged, or over the limit of 4 GiB", show(section.name));
+            return Err(link.objects[section.file as usize].malformed(why));
         };
         if let Some(rest) = section.name.strip_prefix(b".z") {
             section.name = storage.keep([b".", rest].concat());
@@ -104,7 +103,7 @@ fn decompress(section: &Section<'_>) -> Option<(Vec<u8>, u32)> {
             (header.ch_type.get(LE), header.ch_size.get(LE), header.ch_addralign.get(LE).max(1), stream)
         }
     };
-    let size = u32::try_from(size).ok()?;
+    let size = u32::try_from(size).ok().filter(|_| size < rcc_files::size_limit(4 << 30))?;
     let mut bytes = Vec::new();
     match format {
         elf::ELFCOMPRESS_ZLIB => {

@@ -12,7 +12,7 @@ use crate::names::show;
 
 /// The least page size of every target, and so the unit in which RELRO is protected.
 const SMALL_PAGE: u64 = 4096;
-const MAX_FILE_SIZE: u64 = 1 << 36;
+const MAX_FILE_SIZE: u64 = rcc_files::size_limit(64 << 30);
 
 #[derive(Clone, Default)]
 pub struct Segment {

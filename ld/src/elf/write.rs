@@ -31,6 +31,8 @@ const LARGE_CHUNK: u64 = 512 << 10;
 const LARGE_FILE: u64 = 4 << 20;
 /// Tables that can be written in parts are split at this size, a multiple of their entries'.
 const PART_SIZE: u64 = 96 << 10;
+/// Other gaps are holes in the file, and cost nothing.
+const MAX_FILL: u64 = rcc_files::size_limit(1 << 30);
 
 pub struct Contents<'c> {
     pub image: Image<'c>,
@@ -61,6 +63,12 @@ enum Source<'c> {
 pub fn write_output(contents: &Contents<'_>, path: &Path) -> Result<Output, Error> {
     let (image, link) = (contents.image, contents.image.link);
     let mut pieces = section_pieces(image);
+    let fills = pieces.iter().filter(|piece| matches!(piece.source, Source::Fill(..)));
+    if fills.map(|piece| piece.size).sum::<u64>() > MAX_FILL {
+        return Err(Error::new(
+            "the gaps that a pattern fills exceed the limit of 1 GiB; check the addresses of the sections",
+        ));
+    }
     let symbols = if link.is_raw_binary() { None } else { SymbolTablePlan::new(image) };
     let (leader, trailer);
     if !link.is_raw_binary() {

@@ -14,7 +14,7 @@ use crate::names::show;
 const MAX_SECTIONS: usize = 255;
 /// Bind opcodes have four bits for a segment.
 const MAX_SEGMENTS: usize = 16;
-const MAX_FILE_SIZE: u64 = 1 << 31;
+const MAX_FILE_SIZE: u64 = rcc_files::size_limit(2 << 30);
 
 #[derive(Default)]
 pub struct Layout<'a> {

@@ -119,6 +119,9 @@ impl Assembly {
             let address = end.next_multiple_of(1 << section.align_log2);
             placed[id.index()] = Placed { number, address };
             end = address.checked_add(section.size).filter(|&end| end < 1 << 62).ok_or("the object is too large")?;
+            if !section.is_zeroed() && end > 2 * super::MAX_SECTION_SIZE {
+                return Err("the object is larger than the limit of 4 GiB".into());
+            }
         }
         Ok((order, placed))
     }

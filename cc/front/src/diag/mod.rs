@@ -83,7 +83,12 @@ impl<'a> Report<'a> {
     pub fn arg(mut self, value: impl Display) -> Self {
         let (before, rest) = self.unfilled.split_once("{}").unwrap_or((self.unfilled, ""));
         self.unfilled = rest;
-        self.edit(|diagnostic| write!(diagnostic.text, "{before}{value}").expect("writing to a string"))
+        self.edit(|diagnostic| {
+            diagnostic.text += before;
+            if write!(Clipped(&mut diagnostic.text, MAX_ARGUMENT), "{value}").is_err() {
+                diagnostic.text += "...";
+            }
+        })
     }
 
     /// Puts the caret just past the last token, where something is missing.
@@ -124,14 +129,24 @@ impl<'a> Report<'a> {
     }
 }
 
+/// A string that takes so many more bytes, and then fails.
+struct Clipped<'a>(&'a mut String, usize);
+
+impl Write for Clipped<'_> {
+    fn write_str(&mut self, text: &str) -> std::fmt::Result {
+        let taken = &text[..text.floor_char_boundary(self.1)];
+        self.0.push_str(taken);
+        self.1 -= taken.len();
+        if taken.len() == text.len() { Ok(()) } else { Err(std::fmt::Error) }
+    }
+}
+
 impl Drop for Report<'_> {
     fn drop(&mut self) {
         let Some(mut diagnostic) = self.diagnostic.take() else { return };
         diagnostic.text.push_str(self.unfilled);
         let diagnostics = &self.cx.diagnostics;
-        if diagnostic.is_error() {
-            diagnostics.errors.fetch_add(1, Relaxed);
-        }
+        (if diagnostic.is_error() { &diagnostics.errors } else { &diagnostics.warnings }).fetch_add(1, Relaxed);
         diagnostics.state().filed.push(*diagnostic);
     }
 }
@@ -170,12 +185,18 @@ pub struct Diagnostics {
     options: WarningOptions,
     may_warn: [AtomicBool; warning::WARNING_COUNT],
     errors: AtomicUsize,
+    warnings: AtomicUsize,
     state: Mutex<State>,
 }
 
 /// Past this many errors the stages give up, unless `-fmax-errors` asks for more. It is far above
 /// the number shown, so that those shown do not depend on which thread was ahead.
 const ERROR_FLOOD: usize = 10_000;
+/// How many warnings show, and how many are filed so that the same ones do whichever thread was ahead.
+const MAX_WARNINGS: usize = rcc_files::size_limit(20_000) as usize;
+const WARNING_FLOOD: usize = 10 * MAX_WARNINGS;
+/// A longer name, type or text in a message is cut short.
+const MAX_ARGUMENT: usize = 4096;
 
 impl Diagnostics {
     pub(crate) fn new(options: WarningOptions) -> Diagnostics {
@@ -183,7 +204,13 @@ impl Diagnostics {
         for warning in Warning::all() {
             may_warn[warning as usize].store(options.is_enabled(warning), Relaxed);
         }
-        Diagnostics { options, may_warn, errors: AtomicUsize::new(0), state: Mutex::default() }
+        Diagnostics {
+            options,
+            may_warn,
+            errors: AtomicUsize::new(0),
+            warnings: AtomicUsize::new(0),
+            state: Mutex::default(),
+        }
     }
 
     #[inline]
@@ -213,6 +240,11 @@ impl Diagnostics {
             diagnostic.severity == Severity::Fatal || (diagnostic.is_error() && errors == self.options.max_errors)
         });
         filed.truncate(last.map_or(usize::MAX, |last| last + 1));
+        let mut warnings = 0;
+        filed.retain(|diagnostic| {
+            warnings += usize::from(!diagnostic.is_error());
+            diagnostic.is_error() || warnings <= MAX_WARNINGS
+        });
         filed
     }
 
@@ -259,7 +291,11 @@ impl Diagnostics {
                 None => return None,
             };
         }
-        Some(if is_error { Severity::Error } else { Severity::Warning })
+        if is_error {
+            Some(Severity::Error)
+        } else {
+            (self.warnings.load(Relaxed) < WARNING_FLOOD).then_some(Severity::Warning)
+        }
     }
 
     fn override_at(&self, flag: Warning, loc: Loc, sources: &Sources) -> Option<Override> {

@@ -28,6 +28,13 @@ impl Context {
         if shown > 1 && shown == self.diagnostics.options.max_errors {
             page.heading(Loc::NONE, Severity::Note, &format!("stopped after {shown} errors; -fmax-errors=0 shows all"));
         }
+        if diagnostics.len() - shown == super::MAX_WARNINGS {
+            page.heading(
+                Loc::NONE,
+                Severity::Note,
+                &format!("only the first {} warnings are shown", super::MAX_WARNINGS),
+            );
+        }
         page.out
     }
 }

@@ -9,20 +9,16 @@ use super::{Lower, Tables};
 use crate::tree::{Builtin, ExprId, ExprKind, Function, SymbolFlags, SymbolId};
 use crate::types::{Type, TypeFlags};
 
-/// A function that has grown to this many values takes in no more: nested calls can grow exponentially.
-const MAX_VALUES: usize = 2_000_000;
-
 impl<'a> Lower<'a> {
     /// The body to put in place of a call of `symbol`, if there is one.
-    pub(super) fn body_to_inline(&self, symbol: SymbolId) -> Option<&'a Function> {
+    pub(super) fn body_to_inline(&mut self, symbol: SymbolId) -> Option<&'a Function> {
         let bodies = &self.tree.inlinable;
         let body = &*bodies[bodies.binary_search_by_key(&symbol, |body| body.symbol).ok()?];
         let has_no_code_of_its_own = body.flags.contains(SymbolFlags::INLINE_ONLY) || body.forwards_arguments();
         // Otherwise the optimiser inlines it.
         let must = has_no_code_of_its_own || !self.options.optimize;
         let has_label_symbols = body.labels.iter().any(|label| label.symbol.is_some());
-        let has_room = self.b.func.value_count() < MAX_VALUES;
-        (must && has_room && !has_label_symbols && !body.uses(Builtin::VaStart)).then_some(body)
+        (must && self.may_copy(body.weight()) && !has_label_symbols && !body.uses(Builtin::VaStart)).then_some(body)
     }
 
     /// Whether the arguments are what the parameters expect, which they need not be without a prototype.

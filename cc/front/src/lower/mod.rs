@@ -47,6 +47,15 @@ pub struct Options {
     pub stack_protector: bool,
 }
 
+/// How much a function may grow by code that is lowered more than once. Nested inlining can grow exponentially.
+pub const MAX_COPIED_NODES: usize = rcc_files::size_limit(4_000_000) as usize;
+/// What a cleanup or a vector's lane counts for.
+const SMALL_COPY: usize = 4;
+
+/// The function has passed [`MAX_COPIED_NODES`], and its IR is incomplete.
+#[derive(Debug)]
+pub struct TooLarge;
+
 /// Lowers functions one after another, and keeps its buffers between them.
 #[derive(Default)]
 pub struct Lowerer {
@@ -89,7 +98,13 @@ impl Lowerer {
     }
 
     /// Replaces the contents of `out`. It needs 1.5 MiB of stack, however deep the tree is.
-    pub fn lower(&mut self, types: &Types, names: &Names, function: &Function, out: &mut ir::Function) {
+    pub fn lower(
+        &mut self,
+        types: &Types,
+        names: &Names,
+        function: &Function,
+        out: &mut ir::Function,
+    ) -> Result<(), TooLarge> {
         let tables = &mut self.tables;
         tables.reset(function);
         out.clear();
@@ -112,8 +127,10 @@ impl Lowerer {
             dispatch: None,
             modifying: None,
             inlined: None,
+            copied_nodes: 0,
         };
         lower.function();
+        if lower.copied_nodes > MAX_COPIED_NODES { Err(TooLarge) } else { Ok(()) }
     }
 }
 
@@ -137,6 +154,7 @@ struct Lower<'a> {
     modifying: Option<(Value, Option<Value>)>,
     /// While the body of a callee is being lowered in place, the variable arguments of its call.
     inlined: Option<Vec<(Value, Type)>>,
+    copied_nodes: usize,
 }
 
 /// A by-value parameter up to this size moves to a slot, where the optimiser can split it. At `-O0` all do, for a debugger.
@@ -250,6 +268,12 @@ impl Lower<'_> {
     #[inline]
     fn block(&mut self) -> Block {
         self.b.func.add_block()
+    }
+
+    /// Whether the function may grow by a copy of so many nodes.
+    fn may_copy(&mut self, nodes: usize) -> bool {
+        self.copied_nodes += nodes;
+        self.copied_nodes <= MAX_COPIED_NODES
     }
 
     fn no_value(&mut self) -> Value {

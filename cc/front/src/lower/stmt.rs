@@ -95,7 +95,12 @@ impl Lower<'_> {
         if self.guard == outer {
             return;
         }
-        self.tree.guards_left(self.guard, outer).for_each(|guard| self.run_guard(guard));
+        for guard in self.tree.guards_left(self.guard, outer) {
+            if !self.may_copy(super::SMALL_COPY) {
+                return;
+            }
+            self.run_guard(guard);
+        }
     }
 
     fn run_guard(&mut self, guard: &Guard) {

@@ -75,7 +75,8 @@ impl Lower<'_> {
 
     pub(super) fn make_vector(&mut self, ty: Type, mut lane_value: impl FnMut(&mut Self, u64) -> Value) -> Value {
         let vector = Place::raw(self.temporary(ty), ty.unqualified());
-        for index in 0..self.types.info(ty).count {
+        let count = self.types.info(ty).count;
+        for index in 0..if self.may_copy(count as usize * super::SMALL_COPY) { count } else { 0 } {
             let (value, lane) = (lane_value(self, index), self.part(vector, index));
             self.write(&lane, value);
         }

@@ -126,6 +126,10 @@ impl<'a> Preprocessor<'a> {
                 text.push(b' ');
             }
             token.spell(&self.cx.names, &mut text);
+            // Only runaway macros make this much, and no file's name or pragma is meant by it.
+            if text.len() > super::expand::MAX_EXPANSION {
+                break;
+            }
         }
         text
     }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use rcc_files::size_limit;
 use smallvec::SmallVec;
 
 use super::Preprocessor;
@@ -15,7 +16,9 @@ use crate::token::{Packed, Tk, Token, flag};
 /// How deep calls may be nested in the arguments of other calls.
 const MAX_CALL_DEPTH: u32 = 1000;
 /// How many tokens one use of a macro may go through, those of inner macros included.
-const MAX_EXPANSION: usize = 30_000_000;
+pub(super) const MAX_EXPANSION: usize = size_limit(30_000_000) as usize;
+/// The same for all the uses in a unit.
+const MAX_UNIT_EXPANSION: usize = size_limit(250_000_000) as usize;
 /// After this many expansions, tokens take the location of the macro's use, to bound memory.
 const MAX_RECORDED_EXPANSIONS: u32 = 1 << 22;
 
@@ -33,6 +36,7 @@ pub(super) struct Expander {
     pub call_depth: u32,
     /// Tokens made since a macro's name was last read from a file.
     spent: usize,
+    spent_earlier: usize,
     /// How much of the location space for expansions is taken.
     locations_used: u32,
 }
@@ -77,7 +81,7 @@ impl Expander {
 
     #[inline]
     pub fn renew_budget(&mut self) {
-        self.spent = 0;
+        self.spent_earlier += std::mem::take(&mut self.spent);
     }
 
     pub fn abandon(&mut self) {
@@ -188,7 +192,7 @@ impl Preprocessor<'_> {
     #[inline(always)]
     pub(super) fn spend(&mut self, tokens: usize, loc: Loc) -> bool {
         self.expander.spent += tokens;
-        if self.expander.spent > MAX_EXPANSION {
+        if self.expander.spent > MAX_EXPANSION || self.expander.spent_earlier > MAX_UNIT_EXPANSION {
             self.refuse_expansion(loc);
         }
         !self.stopped
@@ -197,7 +201,11 @@ impl Preprocessor<'_> {
     #[cold]
     fn refuse_expansion(&mut self, loc: Loc) {
         if !self.stopped {
-            self.fatal(&EXPANSION_TOO_LARGE, self.cx.sources.use_site(loc)).arg(MAX_EXPANSION);
+            let (what, limit) = match self.expander.spent > MAX_EXPANSION {
+                true => ("this macro", MAX_EXPANSION),
+                false => ("all the macros so far", MAX_UNIT_EXPANSION),
+            };
+            self.fatal(&EXPANSION_TOO_LARGE, self.cx.sources.use_site(loc)).arg(what).arg(limit);
         }
     }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 
 use hashbrown::{HashMap, HashSet};
+use rcc_files::size_limit;
 
 use super::directive::Directive;
 use super::messages::*;
@@ -19,7 +20,8 @@ use crate::source::{File, FileCache, Identity, Inclusion, Loc};
 use crate::token::{Tk, Token, flag};
 
 const MAX_DEPTH: usize = 200;
-const MAX_INCLUSIONS: u32 = 1_000_000;
+const MAX_INCLUSIONS: u32 = size_limit(1_000_000) as u32;
+const MAX_REPEATED_TEXT: u64 = size_limit(256 << 20);
 
 pub(super) struct Headers<'a> {
     cache: &'a FileCache,
@@ -33,6 +35,8 @@ pub(super) struct Headers<'a> {
     pub dependencies: Vec<Dependency>,
     listed: HashSet<OsString>,
     next_loc: u32,
+    /// The bytes of the files that were entered again.
+    repeated: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -135,7 +139,18 @@ impl<'a> Headers<'a> {
         }
         let (entered, embedded, dependencies, listed) = Default::default();
         let next_loc = Loc::COMMAND_LINE.0 + 1;
-        Headers { cache, path, first_angled, first_system, entered, embedded, dependencies, listed, next_loc }
+        Headers {
+            cache,
+            path,
+            first_angled,
+            first_system,
+            entered,
+            embedded,
+            dependencies,
+            listed,
+            next_loc,
+            repeated: 0,
+        }
     }
 
     pub fn depend_on(&mut self, path: &Path, is_system: bool) {
@@ -349,6 +364,12 @@ impl<'a> Preprocessor<'a> {
 
     pub(super) fn enter_file(&mut self, found: Found, included_at: Loc) {
         self.print_up_to(included_at);
+        if self.headers.entered.contains_key(&found.file.identity) {
+            self.headers.repeated += found.file.text().len() as u64;
+            if self.headers.repeated > MAX_REPEATED_TEXT {
+                self.fatal(&TOO_MUCH_REPEATED, included_at).arg(MAX_REPEATED_TEXT >> 20);
+            }
+        }
         let Some((inclusion, lexer)) = self.add_inclusion(&found, included_at) else { return };
         self.headers.entered.entry(found.file.identity).or_insert(Guard::None);
         self.open_files.push(OpenFile {

@@ -11,6 +11,7 @@ crate::messages! {
     Fatal WIDE_TEXT = "{} is saved as UTF-16 or UTF-32; save it as UTF-8";
     Fatal INCLUDE_TOO_DEEP = "#include is nested more than {} deep";
     Fatal TOO_MUCH_SOURCE = "the unit exceeds the limit of 2 GiB of source or a million inclusions";
+    Fatal TOO_MUCH_REPEATED = "the text that is included more than once exceeds the limit of {} MiB";
     Error EXPECTED_HEADER_NAME = "{} expects \"FILENAME\" or <FILENAME>";
 
     Error UNKNOWN_DIRECTIVE = "invalid preprocessing directive #{}";
@@ -40,7 +41,8 @@ crate::messages! {
     Error BAD_PASTE = "pasting '{}' and '{}' does not give a valid preprocessing token";
     Error POISONED = "attempt to use poisoned '{}'";
     Fatal CALLS_TOO_DEEP = "macro calls are nested more than {} deep";
-    Fatal EXPANSION_TOO_LARGE = "the expansion of this macro exceeds the limit of {} tokens";
+    Fatal EXPANSION_TOO_LARGE = "the expansion of {} exceeds the limit of {} tokens";
+    Fatal OUTPUT_TOO_LARGE = "the preprocessed text exceeds the limit of 1 GiB";
     Error BAD_OPERAND = "'{}' needs {} in parentheses";
     Error OUTSIDE_CONDITION = "'{}' can only be used in #if and #elif";
     Warning(DateTime) NOT_REPRODUCIBLE = "macro '{}' might prevent reproducible builds";

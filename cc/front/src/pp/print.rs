@@ -7,7 +7,7 @@ use super::define::{Body, Shape};
 use super::options::{MacroDump, PrintOptions};
 use crate::lex::scan;
 use crate::name::Name;
-use crate::source::Loc;
+use crate::source::{Loc, MAX_FILE_SIZE};
 use crate::token::{Tk, Token, flag};
 
 const FLUSH_AT: usize = 1 << 16;
@@ -30,6 +30,7 @@ impl Preprocessor<'_> {
         let options = PrintOptions { no_line_markers: options.no_line_markers || !shows_text, ..options };
         self.printer = Some(Printer { options, out: Vec::with_capacity(2 * FLUSH_AT), line: 0, previous: None });
         self.start();
+        let mut written = 0;
         loop {
             let token = self.next_expanded();
             if token.has(flag::LINE_START) && token.kind != Tk::Eof && shows_text {
@@ -45,7 +46,11 @@ impl Preprocessor<'_> {
                 printer.token(token, &self.cx.names);
                 if printer.out.len() >= FLUSH_AT {
                     sink.write_all(&printer.out)?;
+                    written += printer.out.len() as u64;
                     printer.out.clear();
+                    if written > MAX_FILE_SIZE && !self.stopped {
+                        self.fatal(&super::messages::OUTPUT_TOO_LARGE, token.loc);
+                    }
                 }
             }
         }

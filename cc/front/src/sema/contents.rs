@@ -8,6 +8,7 @@ use super::Parser;
 use super::check::assign::Purpose;
 use super::constant::image::Image;
 use super::globals::Definition;
+use super::limits::Quota;
 use super::operand::Operand;
 use crate::messages;
 use crate::source::Loc;
@@ -24,8 +25,10 @@ messages! {
 
 /// A local with at least this many constant stores is copied from a read-only image instead.
 const STORES_WORTH_AN_IMAGE: usize = 16;
-/// Range designators may add no more stores than this to a local's initialiser.
-const MAX_STORES: u32 = 1 << 24;
+/// What a repeated store, address or separate element counts for, in bytes of [`Quota::Rewrites`].
+const REPEAT_COST: u64 = 128;
+/// The offset of a store that a later one has overridden.
+const OVERRIDDEN: u64 = u64::MAX;
 
 #[derive(Clone, Copy)]
 pub(super) struct Subobject {
@@ -48,8 +51,8 @@ pub(super) struct Contents {
     /// Whether some store may overlap an earlier one.
     overlaps: bool,
     is_constexpr: bool,
-    /// The offsets of the first so many stores, kept only once they come out of order.
-    store_offsets: (BTreeSet<u64>, usize),
+    /// The offset and index of each live one among the first so many stores, kept only once they come out of order.
+    store_offsets: (BTreeSet<(u64, usize)>, usize),
     /// The member that each union, known by its offset and record, holds, if that is not the first.
     union_members: HashMap<(u64, usize), u64>,
 }
@@ -81,6 +84,14 @@ impl Contents {
 
     pub fn is_static(&self) -> bool {
         matches!(self.sink, Sink::Image(_))
+    }
+
+    /// The room that an object of `size` bytes takes in a file or, if it is all zero, here.
+    pub fn stored_size(&self, size: u64) -> u64 {
+        match &self.sink {
+            Sink::Image(image) if image.is_zero() => image.bytes.len() as u64,
+            _ => size.max(self.end),
+        }
     }
 
     pub fn into_definition(self) -> Definition {
@@ -130,14 +141,15 @@ impl Parser<'_> {
         let bits = target.bit_field.and_then(|id| self.types.field(id).bit_field);
         let size = bits.map_or_else(|| self.types.size(value.ty), |bits| bits.unit_size.into());
         contents.overlaps |= target.offset < contents.end;
+        if let (true, Sink::Image(image)) = (target.offset < contents.end, &contents.sink) {
+            self.spend(Quota::Rewrites, size.min(image.extent()), self.tok.loc);
+        }
         contents.end = contents.end.max(target.offset.saturating_add(size));
         let image = match &mut contents.sink {
             Sink::Stores(stores) => {
                 return stores.push(InitItem { offset: target.offset, value: value.id(), bit_field: target.bit_field });
             }
-            Sink::Image(_) if target.offset > Image::MAX_INITIALIZED => {
-                return self.over_limit("the offset of an initialized byte", Image::MAX_INITIALIZED as u32);
-            }
+            Sink::Image(_) if !self.has_room(Quota::Data, target.offset, self.expr(value).loc) => return,
             Sink::Image(image) => image,
         };
         let written = match bits {
@@ -193,16 +205,19 @@ impl Parser<'_> {
         let is_unbounded = self.types.info(target.ty).has(TypeFlags::UNBOUNDED);
         let size = if is_unbounded { contents.end - target.offset } else { self.types.size(target.ty) };
         match &mut contents.sink {
-            Sink::Image(image) => image.clear(target.offset, size),
+            Sink::Image(image) => {
+                self.spend(Quota::Rewrites, size.min(image.extent()), self.tok.loc);
+                image.clear(target.offset, size);
+            }
             Sink::Stores(stores) => {
                 let (offsets, known) = &mut contents.store_offsets;
-                offsets.extend(stores.iter().skip(*known).map(|store| store.offset));
-                if offsets.range(target.offset..target.offset.saturating_add(size)).next().is_some() {
-                    // The store of a whole struct that starts here stays, to be partly overwritten.
-                    let is_larger =
-                        |store: &InitItem| store.bit_field.is_none() && self.types.size(self.f[store.value].ty) > size;
-                    stores.retain(|store| store.offset.wrapping_sub(target.offset) >= size || is_larger(store));
-                }
+                offsets.extend(stores[*known..].iter().map(|store| store.offset).zip(*known..));
+                let inside = (target.offset, 0)..(target.offset.saturating_add(size), 0);
+                // The store of a whole struct that starts here stays, to be partly overwritten.
+                let is_larger =
+                    |store: &InitItem| store.bit_field.is_none() && self.types.size(self.f[store.value].ty) > size;
+                let overridden: Vec<_> = offsets.extract_if(inside, |&(_, index)| !is_larger(&stores[index])).collect();
+                overridden.into_iter().for_each(|(_, index)| stores[index].offset = OVERRIDDEN);
                 *known = stores.len();
                 contents.overlaps = true;
             }
@@ -226,31 +241,12 @@ impl Parser<'_> {
         if size == 0 || self.halted.is_some() {
             return;
         }
-        let count = ranges.iter().fold(1u64, |count, range| count.saturating_mul(range.count));
-        let offsets = (1..count).rev().map(|mut index| {
-            ranges.iter().rev().fold(last.offset, |offset, range| {
-                let back = index % range.count * range.stride;
-                index /= range.count;
-                offset - back
-            })
-        });
         contents.overlaps = true;
         let stores = match &mut contents.sink {
             Sink::Stores(stores) => stores,
-            Sink::Image(image) => {
-                let part = image.extract(last.offset, size);
-                let is_zero = part.addresses.is_empty() && part.bytes.iter().all(|&byte| byte == 0);
-                let end = if is_zero { image.extent() } else { u64::MAX };
-                for offset in offsets.take_while(|&offset| offset < end) {
-                    match bits {
-                        Some(bits) => image.write_bits(offset, bits, part.read_bits(0, bits) as i128),
-                        None => image.paste(offset, size, &part),
-                    }
-                }
-                return;
-            }
+            Sink::Image(image) => return self.repeat_in_image(image, last, size, ranges),
         };
-        let is_part = |store: &&InitItem| store.offset.wrapping_sub(last.offset) < size;
+        let is_part = |store: &&InitItem| store.offset.wrapping_sub(last.offset) < size || store.offset == OVERRIDDEN;
         let len = stores
             .iter()
             .rev()
@@ -258,18 +254,20 @@ impl Parser<'_> {
             .take(if self.types.kind(last.ty).is_scalar() { 1 } else { usize::MAX })
             .count();
         let start = stores.len() - len;
-        if count.saturating_mul(len.max(1) as u64).saturating_add(start as u64) > MAX_STORES.into() {
-            return self.over_limit("the number of stores in an initializer", MAX_STORES);
+        let cost = element_count(ranges).saturating_mul(len.max(1) as u64 * REPEAT_COST);
+        if !self.spend(Quota::Rewrites, cost, self.tok.loc) {
+            return;
         }
         // Each value is computed once, however often it is stored.
-        for store in &mut stores[start..] {
+        let mut part = Vec::with_capacity(len);
+        for store in stores[start..].iter_mut().filter(|store| store.offset != OVERRIDDEN) {
             if self.has_effects(store.value) {
                 let saved = self.save(self.operand(store.value));
                 store.value = self.load(saved).id();
             }
+            part.push(*store);
         }
-        let part = stores[start..].to_vec();
-        for offset in offsets {
+        for offset in earlier_offsets(last.offset, ranges) {
             if !self.types.kind(last.ty).is_scalar() {
                 self.clear_subobject(contents, Subobject { offset, ..last });
             }
@@ -277,6 +275,36 @@ impl Parser<'_> {
                 stores.extend(
                     part.iter().map(|store| InitItem { offset: store.offset - last.offset + offset, ..*store }),
                 );
+            }
+        }
+    }
+
+    fn repeat_in_image(&mut self, image: &mut Image, last: Subobject, size: u64, ranges: &[Range]) {
+        let bits = last.bit_field.and_then(|id| self.types.field(id).bit_field);
+        let (part, count) = (image.extract(last.offset, size), element_count(ranges));
+        let is_gapless =
+            |stride: u64, range: &Range| (range.stride == stride).then(|| stride.saturating_mul(range.count));
+        if let Some(total) =
+            ranges.iter().rev().try_fold(size, is_gapless).filter(|_| bits.is_none() && part.addresses.is_empty())
+        {
+            let (len, loc) = (total - size, self.tok.loc);
+            if part.is_zero() && self.spend(Quota::Rewrites, len.min(image.extent()), loc) {
+                image.clear(last.offset - len, len);
+            } else if self.halted.is_none() && self.spend(Quota::Rewrites, total, loc) {
+                image.repeat_backwards(last.offset, size, len);
+            }
+            return;
+        }
+        let end = if part.is_zero() { image.extent() } else { u64::MAX };
+        let cost = size.min(end).max(REPEAT_COST * (part.addresses.len() as u64).max(1));
+        if !part.is_zero() && !self.has_room(Quota::Rewrites, count.saturating_mul(cost), self.tok.loc) {
+            return;
+        }
+        for offset in earlier_offsets(last.offset, ranges).take_while(|&offset| offset < end) {
+            match bits {
+                _ if !self.spend(Quota::Rewrites, cost, self.tok.loc) => return,
+                Some(bits) => image.write_bits(offset, bits, part.read_bits(0, bits) as i128),
+                None => image.paste(offset, size, &part),
             }
         }
     }
@@ -317,6 +345,7 @@ impl Parser<'_> {
     /// The node that performs a local's stores.
     pub(super) fn initialize_local(&mut self, local: LocalId, contents: Contents, loc: Loc) -> Operand {
         let Sink::Stores(mut stores) = contents.sink else { return self.invalid(loc) };
+        stores.retain(|store| store.offset != OVERRIDDEN);
         let (ty, size) = (self.f[local].ty, self.types.size(self.f[local].ty));
         let stored =
             |store: &InitItem| if store.bit_field.is_some() { 0 } else { self.types.size(self.f[store.value].ty) };
@@ -370,4 +399,19 @@ impl Parser<'_> {
         let target = Subobject { ty: field.ty, offset: field.offset, bit_field: field.bit_field.map(|_| id) };
         self.aggregate(union, &[(target, value)], loc)
     }
+}
+
+fn element_count(ranges: &[Range]) -> u64 {
+    ranges.iter().fold(1, |count, range| count.saturating_mul(range.count))
+}
+
+/// The offsets of what `ranges` select, in order, but for the `last`.
+fn earlier_offsets(last: u64, ranges: &[Range]) -> impl Iterator<Item = u64> {
+    (1..element_count(ranges)).rev().map(move |mut index| {
+        ranges.iter().rev().fold(last, |offset, range| {
+            let back = index % range.count * range.stride;
+            index /= range.count;
+            offset - back
+        })
+    })
 }

@@ -5,6 +5,7 @@
 //! loop over a block's statements, then calls one of the `recover` methods. No rule needs to test for failure.
 
 use super::Parser;
+use super::limits::{MAX_CHAIN, MAX_NESTING};
 use crate::diag::{Message, Report, Warning};
 use crate::lang::Standard;
 use crate::messages;
@@ -14,18 +15,12 @@ use crate::stack::Stack;
 use crate::token::{Tk, Token};
 use crate::types::Type;
 
-/// How deeply blocks, parentheses, declarators, initialisers and prefix operators may nest.
-pub const MAX_NESTING: u32 = 10_000;
-/// How many operators one statement may have, and how many links a chain of `else if`.
-pub const MAX_CHAIN: u32 = 1_000_000;
-
 /// Nesting below this depth needs no look at the limit or at the stack.
 const SHALLOW: u32 = 64;
 
 messages! {
     Error EXPECTED = "expected {}, found {}";
     Error EXPECTED_AFTER = "expected '{}' {}";
-    Fatal OVER_LIMIT = "{} exceeds the limit of {}";
     Error UNSUPPORTED = "{} not supported";
     Pedantic(Pedantic) NOT_ISO = "ISO C does not allow {}";
     Pedantic(Pedantic) TOO_NEW = "{} needs {} or later";
@@ -257,6 +252,15 @@ impl<'a> Parser<'a> {
         result
     }
 
+    /// Runs the rule for what follows an operator that groups to the right. To its writer that is a chain, not nesting.
+    #[inline(always)]
+    pub(super) fn chained<T: Send>(&mut self, rule: impl FnOnce(&mut Self) -> T + Send) -> T {
+        self.links += 1;
+        let result = if self.links < SHALLOW { rule(self) } else { self.deeply_nested(rule) };
+        self.links -= 1;
+        result
+    }
+
     #[cold]
     fn deeply_nested<T: Send>(&mut self, rule: impl FnOnce(&mut Self) -> T + Send) -> T {
         let (mut rule, mut result) = (Some(rule), None);
@@ -267,6 +271,8 @@ impl<'a> Parser<'a> {
     fn with_enough_stack(&mut self, rule: &mut (dyn FnMut(&mut Self) + Send)) {
         if self.nesting > MAX_NESTING {
             self.over_limit("the depth of nesting", MAX_NESTING);
+        } else if self.links > MAX_CHAIN {
+            self.over_limit("the number of operators in a statement", MAX_CHAIN);
         }
         let outer = self.stack;
         if !outer.is_low() {
@@ -277,14 +283,6 @@ impl<'a> Parser<'a> {
             rule(self);
         });
         self.stack = outer;
-    }
-
-    /// Reports that a limit is passed, and halts for good.
-    #[cold]
-    pub(super) fn over_limit(&mut self, what: &str, limit: u32) {
-        self.report(&OVER_LIMIT, self.tok.loc).arg(what).arg(limit);
-        self.tok.kind = Tk::Eof;
-        self.halted = Some(self.tok);
     }
 
     #[cold]

@@ -11,6 +11,7 @@ mod contents;
 mod cursor;
 mod emit;
 mod globals;
+mod limits;
 mod operand;
 mod parse;
 mod scope;
@@ -18,9 +19,9 @@ mod scope;
 use std::cell::Cell;
 use std::sync::Arc;
 
-pub use cursor::{MAX_CHAIN, MAX_NESTING};
 use globals::{Global, GlobalId};
 use hashbrown::{HashMap, HashSet};
+pub use limits::{MAX_CHAIN, MAX_NESTING};
 use operand::Operand;
 use parse::attributes::{self, Attr, AttrValues};
 use parse::declarator::{Param, Signature, Step};
@@ -159,6 +160,9 @@ struct Parser<'a> {
     /// After a syntax error, the token that `tok` really is.
     halted: Option<Token>,
     nesting: u32,
+    /// How many assignments and `?:` wait for their last operand.
+    links: u32,
+    quotas: limits::Quotas,
     stack: Stack,
     /// The operators in the current statement so far.
     operators: u32,
@@ -241,6 +245,8 @@ impl<'a> Parser<'a> {
             previous: Loc::NONE,
             halted: None,
             nesting: 0,
+            links: 0,
+            quotas: Default::default(),
             stack: Stack::here(),
             operators: 0,
             statement_start: Loc::NONE,

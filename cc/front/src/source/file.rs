@@ -17,7 +17,7 @@ use crate::lex::chunk::{self, Chunk};
 /// The number of zero bytes that follow a file's text.
 pub(crate) const PADDING: usize = 32;
 /// A source file or `#embed` resource may have this many bytes.
-pub(crate) const MAX_FILE_SIZE: u64 = 1 << 30;
+pub(crate) const MAX_FILE_SIZE: u64 = rcc_files::size_limit(1 << 30);
 /// Below this size, copying a file costs less than mapping it.
 const MAP_THRESHOLD: usize = 128 << 10;
 const SMALLEST_PAGE: usize = 4096;

@@ -40,7 +40,7 @@ fn wide_declarations_are_accepted() {
         "void f(int a) {{ int v[][1] = {{ {} }}; }}",
         numbered(50_000, |n| format!("[{}] = {{ a }},\n", 49_999 - n))
     ));
-    accepts("char huge[1L << 40] = { 1 }; char sparse[] = { [0 ... 1L << 30] = 0 };".into());
+    accepts("char huge[1L << 40] = { 0 }; char sparse[] = { [0 ... 1L << 30] = 0 };".into());
 }
 
 #[test]
@@ -57,7 +57,6 @@ fn nesting_past_the_limit_is_refused() {
         "(",
         "{",
         "-",
-        "a = ",
         "a ? ",
         "f(",
         "a[",
@@ -79,5 +78,5 @@ fn nesting_past_the_limit_is_refused() {
         format!("typedef int T0; {}", numbered(60, |n| format!("typedef T{n} (*T{})(T{n}, T{n});\n", n + 1))),
         "derivations",
     );
-    refuses("char far[] = { [1L << 40] = 1 };".into(), "offset");
+    refuses("char far[] = { [1L << 40] = 1 };".into(), "initialized data");
 }

@@ -30,7 +30,7 @@ struct Verifier<'a> {
 impl sema::FunctionSink for Verifier<'_> {
     fn function(&mut self, types: &Arc<Types>, function: &tree::Function) {
         let mut lowered = rcc_ir::Function::default();
-        self.lowerer.lower(types, &self.cx.names, function, &mut lowered);
+        self.lowerer.lower(types, &self.cx.names, function, &mut lowered).unwrap();
         rcc_ir::verify(&lowered).unwrap();
     }
 }

@@ -123,12 +123,18 @@ impl Parser<'_> {
 
     /// The names by which members can be reached, those of anonymous members' members included.
     pub(in crate::sema) fn member_names(&self, record: Type) -> Vec<(Name, Loc)> {
-        let names = self.types.fields(record).iter().flat_map(|field| match field.name {
-            Some(name) => vec![(name, field.loc)],
-            None if self.types.kind(field.ty).is_record() => self.member_names(field.ty),
-            None => Vec::new(),
-        });
-        names.collect()
+        let (mut names, mut open) = (Vec::new(), vec![self.types.fields(record).iter()]);
+        while let Some(fields) = open.last_mut() {
+            match fields.next().map(|field| (field.name, field)) {
+                Some((Some(name), field)) => names.push((name, field.loc)),
+                Some((None, field)) if self.types.kind(field.ty).is_record() => {
+                    open.push(self.types.fields(field.ty).iter())
+                }
+                Some(_) => {}
+                None => _ = open.pop(),
+            }
+        }
+        names
     }
 
     #[cold]

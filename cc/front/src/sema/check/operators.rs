@@ -129,6 +129,17 @@ impl Parser<'_> {
             index = self.arithmetic(BinaryOp::Mul, count, size, loc);
             1
         });
+        // In a static initialiser `a + 1 + 2` becomes `a + 3`, so that a long chain is not too deep to evaluate.
+        if self.in_static_initializer
+            && let ExprKind::Offset { pointer: base, index: earlier, scale: same, subtract: went_back } =
+                self.expr(pointer).kind
+            && let (true, Some(first), Some(second)) =
+                (same == scale, self.as_integer(self.operand(earlier)), self.as_integer(index))
+        {
+            let sum = if went_back == subtract { second + first } else { second - first };
+            let index = self.constant((sum as i64).into(), Type::LONG, loc).id();
+            return self.node(ExprKind::Offset { pointer: base, index, scale, subtract }, pointer.ty, loc);
+        }
         let result =
             self.node(ExprKind::Offset { pointer: pointer.id(), index: index.id(), scale, subtract }, pointer.ty, loc);
         if pointer.is_constant() && index.is_constant() { self.fold_address(result) } else { result }

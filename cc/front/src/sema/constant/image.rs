@@ -14,9 +14,6 @@ pub(in crate::sema) struct Image {
 }
 
 impl Image {
-    /// Beyond this offset, an object can hold only zeros.
-    pub const MAX_INITIALIZED: u64 = 1 << 31;
-
     #[inline]
     pub fn write(&mut self, offset: u64, bytes: &[u8]) {
         let start = offset as usize;
@@ -54,6 +51,22 @@ impl Image {
         let (first, shift) = (unit + u64::from(bits.shift / 8), u32::from(bits.shift % 8));
         let spill = self.read(first + 16, 1).checked_shl(128 - shift).unwrap_or(0);
         (self.read(first, 16) >> shift | spill) & (u128::MAX >> (128 - u32::from(bits.width)))
+    }
+
+    pub fn is_zero(&self) -> bool {
+        self.addresses.is_empty() && self.bytes.iter().all(|&byte| byte == 0)
+    }
+
+    /// Fills the `len` bytes before `start` with copies of the `size` bytes there, which hold no address.
+    pub fn repeat_backwards(&mut self, start: u64, size: u64, len: u64) {
+        self.forget_addresses(start - len, len);
+        let (end, total, mut done) = ((start + size) as usize, (len + size) as usize, size as usize);
+        self.bytes.resize(self.bytes.len().max(end), 0);
+        while done < total {
+            let step = done.min(total - done);
+            self.bytes.copy_within(end - step..end, end - done - step);
+            done += step;
+        }
     }
 
     /// The offset from which everything is zero.

@@ -4,6 +4,7 @@ use super::{fits, float, wrap};
 use crate::lang::Standard;
 use crate::messages;
 use crate::sema::Parser;
+use crate::sema::limits::Quota;
 use crate::sema::operand::Operand;
 use crate::source::Loc;
 use crate::target::Arch;
@@ -28,6 +29,9 @@ messages! {
     Error NOT_UTF8 = "a wide literal has bytes that are not UTF-8";
     Error MIXED_PREFIXES = "string literals with different prefixes cannot be joined";
 }
+
+/// Converting a number takes quadratic time. The exact value of any `long double` has fewer digits than this.
+const MAX_NUMBER_LENGTH: usize = 20_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Encoding {
@@ -75,7 +79,12 @@ impl Parser<'_> {
             return self.int(value as i32, loc);
         }
         let mut text = self.text(self.tok.name());
+        if text.len() > MAX_NUMBER_LENGTH {
+            self.over_limit("the length of a number", MAX_NUMBER_LENGTH);
+            return self.invalid(self.tok.loc);
+        }
         let loc = self.bump();
+        self.spend(Quota::Data, text.len() as u64, loc);
         if text.contains('\'') {
             text = text.replace('\'', "").into();
         }
@@ -213,6 +222,7 @@ impl Parser<'_> {
         let unit = if encoding == Encoding::Utf8 { Type::UCHAR } else { self.unit_type(encoding) };
         let size = self.types.size(unit) as usize;
         let mut bytes = Vec::new();
+        self.spend(Quota::Data, text.len() as u64, loc);
         self.decode(text, size, loc, &mut bytes);
         if bytes.is_empty() {
             self.report(&EMPTY_CHARACTER, loc).unless(!text.is_empty());
@@ -295,6 +305,9 @@ impl Parser<'_> {
         }
         let unit = self.unit_type(encoding);
         let size = self.types.size(unit) as usize;
+        if tokens.first().is_some_and(|first| !self.spend(Quota::Data, (len * size) as u64, first.loc)) {
+            return (Vec::new(), unit);
+        }
         let mut bytes = Vec::with_capacity((len + 1) * size);
         for token in tokens {
             self.decode(split_literal(self.cx.names.bytes(token.name())).1, size, token.loc, &mut bytes);

@@ -10,6 +10,7 @@ use crate::lang::Standard;
 use crate::messages;
 use crate::name::Name;
 use crate::sema::Parser;
+use crate::sema::limits::MAX_COMPARED_ITEMS;
 use crate::sema::operand::Operand;
 use crate::sema::scope::{Binding, Meaning, Usage};
 use crate::source::Loc;
@@ -128,7 +129,7 @@ impl Parser<'_> {
             d.ty = self.apply_step(step, self.steps.len() == mark, &mut d, context);
         }
         if self.types.info(d.ty).derivations > MAX_DERIVATIONS {
-            self.over_limit("the number of derivations in a type", MAX_DERIVATIONS.into());
+            self.over_limit("the number of derivations in a type", MAX_DERIVATIONS);
             d.ty = Type::ERROR;
         }
         if self.at(Tk::Asm) && matches!(context, Context::File | Context::Block) {
@@ -285,6 +286,9 @@ impl Parser<'_> {
 
     fn identifier_list(&mut self, first: usize) {
         while let Some((name, loc)) = self.identifier() {
+            if self.params.len() - first == MAX_COMPARED_ITEMS {
+                return self.over_limit("the number of old-style parameters", MAX_COMPARED_ITEMS);
+            }
             if self.params[first..].iter().any(|param| param.name == Some(name)) {
                 self.report(&DUPLICATE_PARAMETER, loc).arg(self.text(name));
             }

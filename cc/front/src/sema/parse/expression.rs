@@ -1,7 +1,7 @@
 //! Operators, by precedence climbing (C17 6.5).
 
 use crate::sema::Parser;
-use crate::sema::cursor::MAX_CHAIN;
+use crate::sema::limits::{MAX_CHAIN, MAX_FUNCTION_NODES};
 use crate::sema::operand::Operand;
 use crate::source::Loc;
 use crate::token::Tk;
@@ -100,13 +100,13 @@ impl Parser<'_> {
             let loc = self.bump();
             left = match level {
                 ASSIGNMENT => {
-                    let right = self.nested(Self::assignment_expression);
+                    let right = self.chained(Self::assignment_expression);
                     match operator {
                         Tk::Assign => self.assign(left, right, loc),
                         _ => self.compound_assign(binary_op(operator), left, right, loc),
                     }
                 }
-                CONDITIONAL => self.nested(|parser| parser.conditional_rest(left, loc)),
+                CONDITIONAL => self.chained(|parser| parser.conditional_rest(left, loc)),
                 4 | 5 => self.logical_rest(operator, left, loc),
                 _ => {
                     let right = self.operators_from(level + 1);
@@ -130,6 +130,8 @@ impl Parser<'_> {
         self.operators += u32::from(!result.is_constant() && !self.in_static_initializer);
         if self.operators > MAX_CHAIN {
             self.over_limit("the number of operators in a statement", MAX_CHAIN);
+        } else if self.f.exprs.len() > MAX_FUNCTION_NODES && !self.in_static_initializer {
+            self.over_limit("the number of operators and operands in a function", MAX_FUNCTION_NODES);
         }
     }
 
@@ -179,7 +181,7 @@ impl Parser<'_> {
             condition = self.condition(tested);
         } else {
             condition = self.condition(left);
-            then = self.dead_if(self.as_truth(condition) == Some(false), Self::expression);
+            then = self.dead_if(self.as_truth(condition) == Some(false), |parser| parser.nested(Self::expression));
         }
         self.close(Tk::Colon, loc);
         let otherwise =

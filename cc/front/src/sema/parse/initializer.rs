@@ -14,6 +14,7 @@ use crate::sema::Parser;
 use crate::sema::check::assign::Purpose;
 use crate::sema::contents::{Contents, Range, Subobject};
 use crate::sema::globals::Definition;
+use crate::sema::limits::Quota;
 use crate::sema::operand::Operand;
 use crate::source::Loc;
 use crate::token::Tk;
@@ -58,8 +59,9 @@ impl Parser<'_> {
     ) -> (Type, Definition) {
         let outer = std::mem::replace(&mut self.in_static_initializer, true);
         let references = self.references.len();
-        let mut contents = Contents::of_static(is_constexpr);
+        let (mut contents, loc) = (Contents::of_static(is_constexpr), self.tok.loc);
         let ty = self.initializer(&mut contents, ty, value);
+        self.spend(Quota::Data, contents.stored_size(self.types.size(ty)), loc);
         // What the object needs is what its image refers to.
         self.references.truncate(references);
         self.in_static_initializer = outer;

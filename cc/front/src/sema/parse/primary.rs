@@ -5,6 +5,7 @@ use crate::lang::Standard;
 use crate::messages;
 use crate::name::Name;
 use crate::sema::Parser;
+use crate::sema::limits::MAX_COMPARED_ITEMS;
 use crate::sema::operand::Operand;
 use crate::sema::scope::{Binding, Meaning, Usage};
 use crate::source::Loc;
@@ -153,6 +154,9 @@ impl Parser<'_> {
                 self.report(&GENERIC_BAD_TYPE, at).arg(self.show(ty));
             }
             seen.push(ty);
+            if seen.len() > MAX_COMPARED_ITEMS {
+                self.over_limit("the number of associations in '_Generic'", MAX_COMPARED_ITEMS);
+            }
             self.expect(Tk::Colon);
             let is_match = ty.is_some_and(|ty| self.types.compatible(ty, selector));
             let mark = self.references.len();

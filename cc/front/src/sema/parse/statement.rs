@@ -10,7 +10,7 @@ use crate::lang::Standard;
 use crate::messages;
 use crate::sema::Parser;
 use crate::sema::check::assign::Purpose;
-use crate::sema::cursor::MAX_CHAIN;
+use crate::sema::limits::MAX_CHAIN;
 use crate::sema::operand::Operand;
 use crate::sema::scope::{Binding, Meaning};
 use crate::source::Loc;
