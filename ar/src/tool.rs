@@ -175,11 +175,12 @@ fn extract(member: &Member<'_>, name: &Path, request: &Request, out: &mut dyn Wr
 /// `-M`: the librarian scripts with which builds merge archives.
 fn run_script(input: &mut dyn BufRead, storage: &Storage) -> Result<(), Error> {
     let bytes = rcc_files::read_stream(input)?;
-    let text = str::from_utf8(&bytes).map_err(io::Error::other)?;
-    let commands = text.trim_start_matches('\u{feff}').lines().zip(1..).filter_map(|(line, number): (&str, usize)| {
-        let line = line.split(';').next().filter(|line| !line.trim_start().starts_with('*'))?;
-        let mut words = line.split([' ', '\t', ',']).filter(|word| !word.is_empty());
-        Some((number, words.next()?.to_ascii_uppercase(), words.map(PathBuf::from).collect::<Vec<_>>()))
+    let text = rcc_files::plain_text(&bytes)?;
+    let commands = text.split(|&byte| byte == b'\n').zip(1..).filter_map(|(line, number): (&[u8], usize)| {
+        let line = line.split(|&byte| byte == b';').next().filter(|line| !line.trim_ascii_start().starts_with(b"*"))?;
+        let mut words = line.split(|byte| b" \t\r,".contains(byte)).filter(|word| !word.is_empty());
+        let command = String::from_utf8_lossy(words.next()?).to_ascii_uppercase();
+        Some((number, command, words.map(|word| rcc_files::os_string(word).into()).collect::<Vec<PathBuf>>()))
     });
     let requests = typed_arena::Arena::new();
     let mut editor = None;

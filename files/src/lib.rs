@@ -3,10 +3,12 @@
 mod input;
 mod output;
 mod response;
+mod text;
 
 pub use input::{Contents, open, read, read_stream};
 pub use output::{Mode, Output, is_same_file, write_output};
 pub use response::expand_response_files;
+pub use text::plain_text;
 
 use std::ffi::OsString;
 

@@ -30,7 +30,9 @@ pub fn expand_response_files(args: impl IntoIterator<Item = OsString>) -> io::Re
             Ok(_) if total_size > MAX_TOTAL_SIZE => {
                 return Err(failure(&format!("the response files exceed the limit of {} MiB", MAX_TOTAL_SIZE >> 20)));
             }
-            Ok(text) => pending.extend(split_words(&text).into_iter().rev()),
+            Ok(text) => {
+                pending.extend(split_words(&crate::plain_text(&text).map_err(|why| failure(&why))?).into_iter().rev())
+            }
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 expanded.push(arg);
                 continue;
@@ -43,7 +45,7 @@ pub fn expand_response_files(args: impl IntoIterator<Item = OsString>) -> io::Re
 }
 
 fn split_words(text: &[u8]) -> Vec<OsString> {
-    let mut bytes = text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text).iter().copied();
+    let mut bytes = text.iter().copied();
     let mut words = Vec::new();
     let mut word: Option<Vec<u8>> = None;
     let mut quote = None;
@@ -66,7 +68,7 @@ fn split_words(text: &[u8]) -> Vec<OsString> {
 mod tests {
     #[test]
     fn quotes_escapes_and_line_ends() {
-        let words = super::split_words(b"\xef\xbb\xbf-o 'a b'\r\n\"c'd\"e f\\ g ''");
+        let words = super::split_words(b"-o 'a b'\r\n\"c'd\"e f\\ g ''");
         assert_eq!(words, ["-o", "a b", "c'de", "f g", ""]);
     }
 }

@@ -5,6 +5,7 @@
 mod assembler_limits;
 mod compiler_limits;
 mod linker_limits;
+mod saved_files;
 
 use rcc_tests::{Cmd, Scratch, binary};
 

@@ -10,6 +10,7 @@ use super::{
 use crate::assembly::{Assembly, Report, SectionId};
 use crate::{Diagnostic, Isa, NameMap, Origin, Result, show};
 use hashbrown::HashMap;
+use std::borrow::Cow;
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::LazyLock;
@@ -155,7 +156,11 @@ impl<'s> Reader<'s> {
 
     pub(super) fn read_source(&mut self, asm: &mut Assembly, source: Source<'s>) -> Result<()> {
         let origin = Origin::Line { file: source.name.to_owned(), line: 1 };
-        self.read_outermost(asm, Text::Borrowed(source.text), vec![(0, origin)])
+        let text = match plain_text(source.name, source.text)? {
+            Cow::Borrowed(text) => Text::Borrowed(text),
+            Cow::Owned(text) => Text::Shared(Rc::new(text)),
+        };
+        self.read_outermost(asm, text, vec![(0, origin)])
     }
 
     /// Reads text from the compiler. Each tag governs the text from its offset on.
@@ -180,8 +185,7 @@ impl<'s> Reader<'s> {
         markers: Vec<(usize, Origin)>,
     ) -> Result<()> {
         let sites = Sites::From(self.sources.add(text.clone(), markers)?);
-        let body = text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&text);
-        self.statements(&mut Parser::new(body, asm, state), sites.skip(text.len() - body.len()));
+        self.statements(&mut Parser::new(&text, asm, state), sites);
         Ok(())
     }
 
@@ -359,8 +363,10 @@ impl<'s> Reader<'s> {
     }
 
     fn include(&mut self, p: &mut Parser) -> Result<()> {
-        let (path, text) = self.load(p)?;
-        let origin = Origin::Line { file: path.display().to_string(), line: 1 };
+        let (path, bytes) = self.load(p)?;
+        let file = path.display().to_string();
+        let text = plain_text(&file, &bytes)?.into_owned();
+        let origin = Origin::Line { file, line: 1 };
         self.nest(p, text.len(), |reader, p| {
             reader.read_file(p.asm, p.state, Text::Shared(Rc::new(text)), vec![(0, origin)])
         })
@@ -382,7 +388,7 @@ impl<'s> Reader<'s> {
     }
 
     /// Reads the file whose quoted name comes next.
-    fn load(&self, p: &mut Parser) -> Result<(PathBuf, Vec<u8>)> {
+    fn load(&self, p: &mut Parser) -> Result<(PathBuf, rcc_files::Contents)> {
         let name = p.string()?;
         let name = str::from_utf8(&name).map_err(|_| "the file's name is not UTF-8")?;
         let mut places =
@@ -392,8 +398,12 @@ impl<'s> Reader<'s> {
             return Err(format!("'{name}' is larger than the limit of 2 GiB").into());
         }
         let bytes = rcc_files::read(&path).map_err(|error| format!("cannot read '{}': {error}", path.display()))?;
-        Ok((path, bytes.to_vec()))
+        Ok((path, bytes))
     }
+}
+
+fn plain_text<'t>(file: &str, bytes: &'t [u8]) -> Result<Cow<'t, [u8]>> {
+    rcc_files::plain_text(bytes).map_err(|why| format!("{file}: {why}").into())
 }
 
 /// Skips the rest of this statement, then finds the next that starts with a directive, and takes its

@@ -48,6 +48,7 @@ pub fn is_library(bytes: &[u8]) -> bool {
 pub fn unrecognized(file: File<'_>) -> Error {
     file.origin.error(match file.bytes {
         [b'B', b'C', 0xc0, 0xde, ..] => "LLVM bitcode is not supported; compile it without -flto",
+        bytes if let Err(why) = rcc_files::plain_text(bytes) => return file.origin.error(why),
         bytes if is_elf(bytes) => "not a 64-bit little-endian ELF file for x86-64, AArch64 or RISC-V",
         _ => "not an object, an archive or a linker script",
     })

@@ -237,10 +237,10 @@ impl Values<'_> {
     /// The lines of the file that the value names, but for blank ones and comments.
     fn lines(&mut self) -> Result<Vec<String>, Error> {
         let path = self.path()?;
-        let bytes =
-            rcc_files::read(&path).map_err(|why| Error::new(format!("cannot read {}: {why}", path.display())))?;
-        let text = String::from_utf8_lossy(&bytes);
-        let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim);
+        let text = rcc_files::read(&path)
+            .and_then(|bytes| Ok(String::from_utf8_lossy(&rcc_files::plain_text(&bytes)?).into_owned()));
+        let text = text.map_err(|why| Error::new(format!("cannot read {}: {why}", path.display())))?;
+        let lines = text.lines().map(str::trim);
         Ok(lines.filter(|line| !line.is_empty() && !line.starts_with('#')).map(str::to_owned).collect())
     }
 }

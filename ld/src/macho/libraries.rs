@@ -1,5 +1,6 @@
 //! Dylibs, read from themselves or from their text stubs, with the libraries that they re-export.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use object::read::macho::{LoadCommandVariant, MachHeader};
@@ -107,7 +108,10 @@ fn find_reexported(sysroot: Option<&Path>, parent: &Path, install_name: &[u8]) -
 
 /// The interface of the file's own dylib, and then any that a text stub describes with it.
 fn read<'a>(arch: Arch, file: File<'a>, storage: &'a Storage) -> Result<Vec<Interface<'a>>, Error> {
-    let text = file.bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(file.bytes).trim_ascii_start();
+    let text = match rcc_files::plain_text(file.bytes).map_err(|why| file.origin.error(why))? {
+        Cow::Borrowed(text) => text.trim_ascii_start(),
+        Cow::Owned(text) => storage.keep(text).trim_ascii_start(),
+    };
     let interfaces = match text {
         [b'-', b'-', b'-', ..] => tbd::parse(text, arch, storage),
         [b'{', ..] => Err("text stubs in JSON (version 5) are not supported".into()),

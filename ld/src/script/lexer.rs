@@ -3,6 +3,8 @@
 //! What a word may contain depends on where it stands (`*` multiplies in an expression and matches
 //! in a pattern), so the parser asks for the kind of token that it expects.
 
+use std::borrow::Cow;
+
 use crate::Error;
 
 const MAX_DEPTH: u32 = 200;
@@ -16,9 +18,14 @@ pub struct Lexer<'t> {
     pub depth: u32,
 }
 
+/// What a [`Lexer`] should read, given the bytes of a file.
+pub fn text_of<'t>(file: &str, bytes: &'t [u8]) -> Result<Cow<'t, [u8]>, Error> {
+    rcc_files::plain_text(bytes).map_err(|why| Error::new(format!("{file}: {why}")))
+}
+
 impl<'t> Lexer<'t> {
     pub fn new(file: &'t str, text: &'t [u8]) -> Lexer<'t> {
-        Lexer { file, rest: text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text), line: 1, depth: 0 }
+        Lexer { file, rest: text, line: 1, depth: 0 }
     }
 
     pub fn place(&mut self) -> String {

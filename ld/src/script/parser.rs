@@ -3,7 +3,7 @@
 use object::elf;
 
 use super::expr::{OPERATORS, expression};
-use super::lexer::Lexer;
+use super::lexer::{Lexer, text_of};
 use super::{Action, Command, Expr, Region, Script, SegmentSpec, Statement, sections, version};
 use crate::Error;
 
@@ -19,7 +19,8 @@ pub trait Loader {
 pub fn parse(file: &str, text: &[u8], script: &mut Script, loader: &mut dyn Loader) -> Result<bool, Error> {
     let mut parser = Parser { script, loader, has_layout: false, included: 0 };
     parser.script.mentions_headers |= memchr::memmem::find(text, b"SIZEOF_HEADERS").is_some();
-    let mut lexer = Lexer::new(file, text);
+    let text = text_of(file, text)?;
+    let mut lexer = Lexer::new(file, &text);
     while !lexer.at_end() {
         parser.top_level(&mut lexer)?;
     }
@@ -132,6 +133,7 @@ impl Parser<'_> {
         }
         let name = lexer.pattern()?;
         let text = self.loader.include(&name).map_err(|why| lexer.error(why))?;
+        let text = text_of(&name, &text)?;
         let mut inner = Lexer::new(&name, &text);
         inner.depth = lexer.depth;
         inner.descend()?;

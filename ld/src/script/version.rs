@@ -1,6 +1,6 @@
 //! Version scripts, and dynamic lists, which have the same form.
 
-use super::lexer::Lexer;
+use super::lexer::{Lexer, text_of};
 use crate::Error;
 use crate::glob::Glob;
 
@@ -20,7 +20,8 @@ pub struct SymbolPattern {
 }
 
 pub fn parse_version_script(file: &str, text: &[u8]) -> Result<Vec<VersionNode>, Error> {
-    let mut lexer = Lexer::new(file, text);
+    let text = text_of(file, text)?;
+    let mut lexer = Lexer::new(file, &text);
     std::iter::from_fn(|| (!lexer.at_end()).then(|| node(&mut lexer))).collect()
 }
 
