@@ -61,7 +61,7 @@ fn random_programs_agree_with_gcc() {
     }
     for (seed, level) in (1..=18).zip(["0", "g", "1", "2", "3", "s"].into_iter().cycle()) {
         let dir = folder(&[("random.c", &generator::program(seed, &[]))]);
-        dir.command("gcc -w -ffp-contract=off random.c -lm -o reference").succeeds();
+        dir.command("gcc -w random.c -lm -o reference").args(generator::GCC_FLAGS).succeeds();
         let expected = Cmd::new(dir.path("reference")).succeeds().text();
         for isa in Isa::ALL {
             dir.command(&format!("rcc {} -w -O{level} -fverify-ir random.c", isa.target_flag())).succeeds();

@@ -28,6 +28,6 @@ mod tools;
 pub use command::{Cmd, Ending, Finished};
 pub use compiler::Compiler;
 pub use isa::Isa;
-pub use random::Random;
+pub use random::{Random, test_seed};
 pub use scratch::Scratch;
 pub use tools::{binary, find_tool, have, repository, skip};

@@ -28,3 +28,8 @@ impl Random {
         items[self.below(items.len())]
     }
 }
+
+/// The seed of a quick property test: 1, or `$RCC_TEST_SEED`.
+pub fn test_seed() -> u64 {
+    std::env::var("RCC_TEST_SEED").map_or(1, |seed| seed.parse().expect("RCC_TEST_SEED is a number"))
+}

@@ -22,6 +22,9 @@ use grammar::Grammar;
 use types::{Record, Type};
 use variables::Variable;
 
+/// For the oracle. Without `-frounding-math`, gcc 12 takes `0.0 - (double)i` for `-(double)i`, which is wrong if `i` is 0.
+pub const GCC_FLAGS: [&str; 3] = ["-ffp-contract=off", "-frounding-math", "-Wno-psabi"];
+
 const FUNCTIONS: usize = 8;
 /// The length of each array that `p` and `q` point into. They point 90 to 139 elements in, and `$index` is -80 to 200.
 const CELLS: usize = 400;

@@ -5,7 +5,7 @@
 use crate::suite::{Failure, build_and_run};
 use crate::{Configuration, Matrix, Result, cache, verdict};
 use rayon::prelude::*;
-use rcc_tests::generator::{self, Feature};
+use rcc_tests::generator::{self, Feature, GCC_FLAGS};
 use rcc_tests::{Cmd, Compiler, Ending, Isa, Scratch};
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -104,7 +104,8 @@ fn case(seed: u64, without: &[Feature]) -> Result<Option<Case>> {
 fn record_expected(source: &str, folder: &Path) -> Result<()> {
     let dir = Scratch::new();
     dir.write("random.c", source);
-    let build = dir.command("gcc -w -Wno-psabi -pipe -fno-asynchronous-unwind-tables random.c -lm").args(FLAGS).run();
+    let build =
+        dir.command("gcc -w -pipe -fno-asynchronous-unwind-tables random.c -lm").args(FLAGS).args(GCC_FLAGS).run();
     let origin = source.lines().take(8).find(|line| line.contains("Seed")).unwrap_or_default();
     build.checked().map_err(|report| format!("{origin}: {report}"))?;
     let run = Cmd::new(dir.path("a.out")).timeout(1).run();
@@ -117,7 +118,8 @@ fn record_expected(source: &str, folder: &Path) -> Result<()> {
 /// Writes the program, and `fails.sh` for cvise. That succeeds while the fault shows and, as far as gcc's warnings and
 /// sanitisers can tell, the program has no undefined behaviour.
 fn keep(case: &Case, configuration: &Configuration, failure: Failure, folder: &Path) -> Result<()> {
-    let (gcc, build) = (Compiler::Gcc.command(Isa::host()).args(FLAGS), configuration.command().args(FLAGS));
+    let (gcc, build) =
+        (Compiler::Gcc.command(Isa::host()).args(FLAGS).args(GCC_FLAGS), configuration.command().args(FLAGS));
     let run = configuration.isa.runner(Path::new("./ours"));
     let errors = ["uninitialized", "return-type", "implicit", "int-conversion", "format", "incompatible-pointer-types"];
     let errors = errors.map(|name| format!("-Werror={name}")).join(" ");
