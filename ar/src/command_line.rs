@@ -1,7 +1,9 @@
 //! The command lines of `ar` and `ranlib`.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
+
+use rcc_cli::{Manual, Section, Value};
 
 use crate::{Error, Format};
 
@@ -44,6 +46,70 @@ pub struct Request {
     pub verbose: bool,
 }
 
+type Action = fn(&mut Request, Value<'_>) -> Result<(), Error>;
+
+/// The letters that may be joined in one word, with or without a dash. `s` is an operation where there is no other, and
+/// `Request::letters` takes the operands of `a`, `b`, `i` and `N`.
+const LETTERS: &[Section<Action>] = rcc_cli::options! { |it, value|
+    "Operations" {
+        "r", "Replace members, or add them" => it.choose(Operation::Replace)?;
+        "q", "Append members" => it.choose(Operation::Append)?;
+        "d", "Delete members" => it.choose(Operation::Delete)?;
+        "m", "Move members" => it.choose(Operation::Move)?;
+        "t", "List members" => it.choose(Operation::List)?;
+        "p", "Print members" => it.choose(Operation::Print)?;
+        "x", "Extract members" => it.choose(Operation::Extract)?;
+        "s", "Write the symbol index, which any change does by default" => it.no_index = false;
+        "-M", "Run a librarian script from standard input" => it.choose(Operation::Script)?;
+        "h", "" => it.operation = Some(Operation::Help);
+        "V", "" => it.operation = Some(Operation::Version);
+    }
+    "Modifiers" {
+        "c", "Do not announce a new archive" => it.create_quietly = true;
+        "v", "Say what is done" => it.verbose = true;
+        "S", "Write no index" => it.no_index = true;
+        "T", "Make a thin archive" => it.format = Some(Format::Thin);
+        "D", "Store zero for dates and owners (default)" => it.real_attributes = false;
+        "U", "Store real dates and owners" => it.real_attributes = true;
+        "u", "With U, replace only older members" => it.only_newer = true;
+        "o", "Extract with the stored date" => it.keep_dates = true;
+        "a", "Insert after <member>" => {};
+        "b" | "i", "Insert before <member>" => {};
+        "N", "Act on the <count>th member of that name" => {};
+        "P", "Store and match whole paths" => it.full_paths = true;
+        "O", "List each member's offset" => it.show_offsets = true;
+    }
+};
+
+const LONG_OPTIONS: &[Section<Action>] = rcc_cli::options! { |it, value|
+    "Options" {
+        "--format <format>", "gnu, bsd or darwin (default: bsd for Mach-O objects, or else gnu)" => {
+            let formats = [("gnu", Format::Gnu), ("bsd", Format::Bsd), ("darwin", Format::Bsd)];
+            it.format = Some(value.choice("--format=", &formats).map_err(Error::usage)?);
+        };
+        "--thin", "The same as T" => it.format = Some(Format::Thin);
+        "--output <dir>", "Extract into <dir>" => it.output_dir = value.raw.into();
+        "--version", "Show the version" => it.operation = Some(Operation::Version);
+        // Each member says what it is.
+        "--plugin <file>" | "--target <name>", "" => {};
+    }
+};
+
+pub fn manual() -> Manual {
+    Manual {
+        name: "rcc-ar",
+        summary: "make and change static libraries",
+        usage: "[-]<operation>[<modifiers>] [<member>] [<count>] <archive> [<file>...]",
+        description: "The command line is that of GNU ar. Under a name that contains \"ranlib\" it acts as ranlib.",
+        topics: rcc_cli::topics(LETTERS).chain(rcc_cli::topics(LONG_OPTIONS)).collect(),
+        examples: &[
+            ("rcc-ar rcs libx.a main.o util.o", "Make or update a library"),
+            ("rcc-ar tv libx.a", "List it"),
+            ("rcc-ar x libx.a util.o", "Extract one member"),
+        ],
+    }
+}
+
 impl Request {
     /// `args` has no program name, and its response files are expanded.
     pub fn parse(is_ranlib: bool, args: Vec<OsString>) -> Result<Request, Error> {
@@ -54,8 +120,8 @@ impl Request {
             let text = arg.to_string_lossy();
             if text == "--" {
                 operands.extend(args.by_ref());
-            } else if let Some(option) = text.strip_prefix("--") {
-                request.long_option(option, &mut args)?;
+            } else if text.starts_with("--") {
+                request.long_option(&arg, &mut args)?;
             } else if text.starts_with('-') && text.len() > 1 {
                 // GNU's accepts and ignores this option of AIX's.
                 letters += if text == "-X32_64" { "" } else { &text[1..] };
@@ -77,61 +143,30 @@ impl Request {
         Ok(request)
     }
 
-    fn long_option(&mut self, option: &str, args: &mut impl Iterator<Item = OsString>) -> Result<(), Error> {
-        let (name, attached) =
-            option.split_once('=').map_or((option, None), |(name, value)| (name, Some(value.into())));
-        let value = || attached.or_else(|| args.next()).ok_or_else(|| Error::usage(format!("--{name} needs a value")));
-        match name {
-            "help" => self.operation = Some(Operation::Help),
-            "version" => self.operation = Some(Operation::Version),
-            "thin" => self.format = Some(Format::Thin),
-            "output" => self.output_dir = value()?.into(),
-            "format" => match value()?.to_str() {
-                Some("gnu") => self.format = Some(Format::Gnu),
-                Some("bsd" | "darwin") => self.format = Some(Format::Bsd),
-                _ => return Err(Error::usage("the formats are gnu, bsd and darwin")),
-            },
-            // Each member says what it is.
-            "plugin" | "target" => _ = value()?,
-            _ => return Err(Error::usage(format!("unknown option '--{name}'"))),
+    fn long_option(&mut self, option: &OsStr, rest: &mut dyn Iterator<Item = OsString>) -> Result<(), Error> {
+        for row in rcc_cli::rows(LONG_OPTIONS) {
+            if let Some((raw, on)) = row.read(option, rest).map_err(Error::usage)? {
+                return (row.action)(self, Value { raw: &raw, on });
+            }
         }
-        Ok(())
+        Err(Error::usage(format!("unknown option '{}'", option.display())))
+    }
+
+    /// Help and the version outrank any operation.
+    fn choose(&mut self, operation: Operation) -> Result<(), Error> {
+        match *self.operation.get_or_insert(operation) {
+            chosen if [operation, Operation::Help, Operation::Version].contains(&chosen) => Ok(()),
+            _ => Err(Error::usage("more than one operation is given")),
+        }
     }
 
     fn letters(&mut self, letters: &str, operands: &mut impl Iterator<Item = OsString>) -> Result<(), Error> {
-        use Operation::*;
-        let operations = [
-            ('d', Delete),
-            ('m', Move),
-            ('p', Print),
-            ('q', Append),
-            ('r', Replace),
-            ('t', List),
-            ('x', Extract),
-            ('M', Script),
-        ];
-        let mut chosen = operations.into_iter().filter(|row| letters.contains(row.0)).map(|row| row.1);
-        let informs = [('h', Help), ('V', Version)].into_iter().find(|row| letters.contains(row.0)).map(|row| row.1);
-        self.operation = self.operation.or(informs).or(chosen.next()).or(letters.contains('s').then_some(Index));
-        if chosen.next().is_some() {
-            return Err(Error::usage("more than one operation is given"));
+        for letter in letters.chars().map(String::from) {
+            let found = rcc_cli::find(LETTERS, letter.as_bytes()).next();
+            let (row, on) = found.ok_or_else(|| Error::usage(format!("unknown modifier '{letter}'")))?;
+            (row.action)(self, Value { raw: OsStr::new(""), on })?;
         }
-        for letter in letters.chars() {
-            match letter {
-                'c' => self.create_quietly = true,
-                'D' | 'U' => self.real_attributes = letter == 'U',
-                's' | 'S' => self.no_index = letter == 'S',
-                'o' => self.keep_dates = true,
-                'O' => self.show_offsets = true,
-                'P' => self.full_paths = true,
-                'T' => self.format = Some(Format::Thin),
-                'u' => self.only_newer = true,
-                'v' => self.verbose = true,
-                'a' | 'b' | 'i' | 'N' | 'h' | 'V' => {}
-                _ if operations.iter().any(|row| row.0 == letter) => {}
-                _ => return Err(Error::usage(format!("unknown modifier '{letter}'"))),
-            }
-        }
+        self.operation = self.operation.or(letters.contains('s').then_some(Operation::Index));
         if letters.contains(['a', 'b', 'i']) {
             let member = operands.next().ok_or_else(|| Error::usage("a, b and i need the name of a member"))?;
             self.position = Some((member, letters.contains('a')));

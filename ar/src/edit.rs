@@ -4,9 +4,10 @@
 
 use std::collections::{HashMap, VecDeque};
 use std::io::ErrorKind;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
 
-use rcc_files::{Contents, Mode, Output};
+use rcc_files::{Contents, Output};
 use typed_arena::Arena;
 
 use crate::command_line::Request;
@@ -217,10 +218,7 @@ impl<'a> Editor<'a> {
         let format =
             self.format.unwrap_or(if kind == Some(object::FileKind::MachO64) { Format::Bsd } else { Format::Gnu });
         let write = || -> Result<(), Error> {
-            let mut output = Output::create(path, Mode::Data)?;
-            if let Ok(old) = path.metadata() {
-                output.set_permissions(old.permissions())?;
-            }
+            let mut output = Output::update(path)?;
             write_to(&mut output, &members, WriteOptions { format, index: !self.request.no_index })?;
             Ok(output.commit()?)
         };
@@ -247,11 +245,5 @@ fn relative_to_archive(path: &Path, archive: &Path) -> Result<PathBuf, Error> {
 fn real_attributes(path: &Path) -> Result<Attributes, Error> {
     let metadata = path.metadata().map_err(|why| Error::from(why).in_file(path))?;
     let date = metadata.modified()?.duration_since(std::time::UNIX_EPOCH).unwrap_or_default().as_secs();
-    #[cfg(unix)]
-    return {
-        use std::os::unix::fs::MetadataExt;
-        Ok(Attributes { date, uid: metadata.uid(), gid: metadata.gid(), mode: metadata.mode() })
-    };
-    #[cfg(not(unix))]
-    return Ok(Attributes { date, ..Attributes::DETERMINISTIC });
+    Ok(Attributes { date, uid: metadata.uid(), gid: metadata.gid(), mode: metadata.mode() })
 }

@@ -6,9 +6,10 @@ use std::io::{self, BufRead, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, UNIX_EPOCH};
 
+use rcc_cli::Query;
 use rcc_files::{Mode, Output};
 
-use crate::command_line::{Operation, Request};
+use crate::command_line::{Operation, Request, manual};
 use crate::edit::{self, Editor, Storage};
 use crate::{Error, Format, Member};
 
@@ -23,10 +24,14 @@ pub struct Streams<'s> {
 
 /// `args` has no program name.
 pub fn run(is_ranlib: bool, args: impl IntoIterator<Item = OsString>, streams: Streams<'_>) -> Result<(), Error> {
-    let request = Request::parse(is_ranlib, rcc_files::expand_response_files(args)?)?;
+    let args = rcc_files::expand_response_files(args)?;
+    let query = Query::find(&args);
+    let request = if query.is_some() { Request::default() } else { Request::parse(is_ranlib, args)? };
     let storage = Storage::new();
     match request.operation.unwrap_or(Operation::Help) {
-        Operation::Help => streams.output.write_all(include_bytes!("help.txt"))?,
+        Operation::Help => streams
+            .output
+            .write_all(manual().answer(&query.unwrap_or(Query::Help)).map_err(Error::Request)?.as_bytes())?,
         Operation::Version => streams.output.write_all(VERSION.as_bytes())?,
         Operation::Script => run_script(streams.input, &storage)?,
         Operation::Index => {
@@ -162,7 +167,6 @@ fn extract(member: &Member<'_>, name: &Path, request: &Request, out: &mut dyn Wr
         let attributes = member.attributes();
         let mut output = Output::create(&path, Mode::Data)?;
         output.write_all(member.data.unwrap_or_default())?;
-        #[cfg(unix)]
         output.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(attributes.mode & 0o777))?;
         if request.keep_dates {
             output.set_modified(UNIX_EPOCH + Duration::from_secs(attributes.date))?;

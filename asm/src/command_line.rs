@@ -2,7 +2,8 @@
 
 use crate::parse::SourceOptions;
 use crate::{Arch, Options, Result};
-use std::ffi::OsString;
+use rcc_cli::{Manual, Section, Value};
+use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 
 pub struct CommandLine {
@@ -21,38 +22,82 @@ pub enum Warnings {
     Fatal,
 }
 
-/// Options that ask for what is done anyway, or that cannot change what the object means.
-const ACCEPTED: &[&str] = &[
-    "-f",
-    "-k",
-    "-K",
-    "-s",
-    "-D",
-    "-Qy",
-    "-Qn",
-    "-EL",
-    "-mlittle-endian",
-    "--traditional-format",
-    "--reduce-memory-overheads",
-    "--compress-debug-sections",
-    "--nocompress-debug-sections",
-    "--size-check=error",
-    "--no-pad-sections",
-    "-march-attr",
-    "-mno-arch-attr",
-    "-mcsr-check",
-    "-mno-csr-check",
-    "-mrelax-relocations=yes",
-    "-mx86-used-note=no",
-    "-mx86-used-note=yes",
-    "-mno-shared",
-    "-mmnemonic=att",
-    "-msyntax=att",
-    "-mverbose-error",
-    "-mno-verbose-error",
-];
-const ACCEPTED_PREFIXES: &[&str] =
-    &["-misa-spec=", "-mpriv-spec=", "-mtune=", "-mcpu=", "--compress-debug-sections=", "--hash-size="];
+type Action = fn(&mut CommandLine, Value<'_>) -> Result<()>;
+
+/// In the order of matching. `rcc-as` itself takes out the options that choose the target, since the defaults depend on it.
+const SECTIONS: &[Section<Action>] = rcc_cli::options! { |line, value|
+    "Options" {
+        "-o <file>", "Write the object to <file> (default: a.out)" => line.output = value.raw.into();
+        "-I <dir>", "Look in <dir> for .include and .incbin" => line.options.include_dirs.push(value.raw.into());
+        "--defsym <name>=<number>", "Define a symbol" => line.options.symbols.push(symbol_definition(value.text()?)?);
+        "-g" | "--gen-debug", "Describe the source's lines for a debugger" => line.options.debug = true;
+        "--gdwarf-<n>" | "--gdwarf<n>" | "-gdwarf-<n>" | "-gdwarf<n>", "The same, in DWARF 2 to 5" => {
+            line.options.dwarf_version = value.choice("--gdwarf-", &[("2", 2), ("3", 3), ("4", 4), ("5", 5)])?;
+            line.options.debug = true;
+        };
+        "--debug-prefix-map <old>=<new>", "Change the start of paths in the line table" => {
+            let (old, new) = value.text()?.split_once('=').ok_or("--debug-prefix-map takes OLD=NEW")?;
+            line.options.prefix_maps.push((old.into(), new.into()));
+        };
+        "-L" | "--keep-locals", "Keep .L labels in the symbol table" => line.options.keep_locals = true;
+        "--[no]execstack", "Say whether the code needs an executable stack" => line.options.executable_stack = Some(value.on);
+        "--[no-]warn", "Show warnings or hide them; -W hides them too" => {
+            line.warnings = if value.on { Warnings::Shown } else { Warnings::Hidden }
+        };
+        "-W", "" => line.warnings = Warnings::Hidden;
+        "--fatal-warnings", "Fail on a warning" => line.warnings = Warnings::Fatal;
+        "-v" | "-V" | "-version", "Show the version and go on; --version stops" => line.prints_version = true;
+    }
+    "RISC-V" {
+        "-march=<isa>", "The extensions to accept (default: rv64gc)" => line.options.isa.march = Some(value.owned()?);
+        "-mabi=<abi>", "lp64, lp64f or lp64d" => {
+            if value.raw != "lp64" {
+                line.require(Arch::Riscv64, &format!("-mabi={}", value.raw.display()))?;
+            }
+            line.options.isa.mabi = Some(value.owned()?);
+        };
+        "-m[no-]relax", "Let the linker shorten code (default: on)" => line.options.isa.relax = value.on;
+        "-f[no-]pic" | "-fPIC", "Whether `la` goes through the GOT" => line.options.isa.pic = value.on;
+    }
+    "x86-64" {
+        "-msyntax=intel", "Start in Intel syntax" => {
+            line.require(Arch::X86_64, "-msyntax=intel")?;
+            line.options.prelude = ".intel_syntax noprefix";
+        };
+        "--64", "" => line.require(Arch::X86_64, "--64")?;
+    }
+    // These ask for what is done anyway, or cannot change what the object means.
+    "" {
+        "-f" | "-k" | "-K" | "-s" | "-D" | "-Qy" | "-Qn" | "-EL" | "-mlittle-endian" | "--traditional-format"
+        | "--reduce-memory-overheads" | "--[no]compress-debug-sections" | "--compress-debug-sections=<how>" | "--size-check=error"
+        | "--no-pad-sections" | "--hash-size=<n>" | "-m[no-]arch-attr" | "-m[no-]csr-check" | "-misa-spec=<date>"
+        | "-mpriv-spec=<version>" | "-mrelax-relocations=yes" | "-mx86-used-note=no" | "-mx86-used-note=yes" | "-mno-shared"
+        | "-mmnemonic=att" | "-mmnemonic=intel" | "-mnaked-reg" | "-msyntax=att" | "-m[no-]verbose-error" | "-mtune=<cpu>"
+        | "-mcpu=<cpu>", "" => {};
+    }
+};
+
+pub fn manual() -> Manual {
+    let target = vec![
+        (
+            "--target=<target>",
+            "riscv64, x86_64 or aarch64, alone or in a triple (default: this program's prefix, or this machine)",
+        ),
+        ("-arch <arch>", "arm64 or x86_64: read Apple's dialect and write Mach-O, as a -macos target does"),
+    ];
+    Manual {
+        name: "rcc-as",
+        summary: "assemble RISC-V, x86-64 or AArch64 source into an ELF or Mach-O object",
+        usage: "[options] [<file>...]",
+        description: "The syntax and the options are those of GNU as. With no file, or with -, it reads standard input.",
+        topics: [("Target", target)].into_iter().chain(rcc_cli::topics(SECTIONS)).collect(),
+        examples: &[
+            ("rcc-as start.s -o start.o", "Assemble for this machine"),
+            ("rcc-as --target=riscv64 -march=rv64gc_zba -g boot.s -o boot.o", "Cross-assemble, with line numbers"),
+            ("mkdir tools && ln -s \"$(command -v rcc-as)\" tools/as && gcc -B tools -c main.c", "Let gcc use it"),
+        ],
+    }
+}
 
 impl CommandLine {
     /// The defaults of GNU as.
@@ -72,65 +117,29 @@ impl CommandLine {
         while let Some(arg) = args.next() {
             match arg.as_encoded_bytes() {
                 b"--" => self.inputs.push("-".into()),
-                b"-o" => self.output = value_of(&arg, &mut args)?.into(),
-                b"-I" => self.options.include_dirs.push(value_of(&arg, &mut args)?.into()),
-                b"--defsym" | b"--debug-prefix-map" => {
-                    let value = value_of(&arg, &mut args)?;
-                    self.option(&format!("{}={}", arg.display(), value.display()))?;
-                }
-                [b'-', _, ..] => {
-                    self.option(arg.to_str().ok_or_else(|| format!("the option '{}' is not UTF-8", arg.display()))?)?
-                }
+                [b'-', _, ..] => self.option(&arg, &mut args)?,
                 _ => self.inputs.push(arg.into()),
             }
         }
         Ok(())
     }
 
-    fn option(&mut self, option: &str) -> Result<()> {
-        let options = &mut self.options;
-        let is_x86 = options.isa.arch == Arch::X86_64;
-        match option.split_once('=').unwrap_or((option, "")) {
-            ("-g" | "--gen-debug", "") => options.debug = true,
-            (name, "") if let Some(version @ ("2" | "3" | "4" | "5")) = dwarf_version(name) => {
-                (options.debug, options.dwarf_version) = (true, version.as_bytes()[0] - b'0');
+    fn option(&mut self, option: &OsStr, rest: &mut dyn Iterator<Item = OsString>) -> Result<()> {
+        for row in rcc_cli::rows(SECTIONS) {
+            if let Some((raw, on)) = row.read(option, rest)? {
+                return (row.action)(self, Value { raw: &raw, on });
             }
-            ("-L" | "--keep-locals", "") => options.keep_locals = true,
-            ("--execstack" | "--noexecstack", "") => options.executable_stack = Some(option == "--execstack"),
-            ("-W" | "--no-warn", "") => self.warnings = Warnings::Hidden,
-            ("--warn", "") => self.warnings = Warnings::Shown,
-            ("--fatal-warnings", "") => self.warnings = Warnings::Fatal,
-            ("-v" | "-V" | "-version", "") => self.prints_version = true,
-            ("-fpic" | "-fPIC" | "-fno-pic", "") => options.isa.pic = option != "-fno-pic",
-            ("-mrelax" | "-mno-relax", "") => options.isa.relax = option == "-mrelax",
-            ("--64", "") if is_x86 => {}
-            ("-msyntax", "intel") if is_x86 => options.prelude = ".intel_syntax noprefix",
-            ("-mnaked-reg", "") | ("-mmnemonic", "intel") if is_x86 => {}
-            ("-march", march) => options.isa.march = Some(march.to_owned()),
-            ("-mabi", abi) if options.isa.arch == Arch::Riscv64 || abi == "lp64" => {
-                options.isa.mabi = Some(abi.to_owned())
-            }
-            ("--defsym", definition) => options.symbols.push(symbol_definition(definition)?),
-            ("--debug-prefix-map", map) => {
-                let (old, new) = map.split_once('=').ok_or("--debug-prefix-map takes OLD=NEW")?;
-                options.prefix_maps.push((old.into(), new.into()));
-            }
-            _ if ACCEPTED.contains(&option) || ACCEPTED_PREFIXES.iter().any(|prefix| option.starts_with(prefix)) => {}
-            _ if option.starts_with("-I") => options.include_dirs.push(option[2..].into()),
-            _ if option.starts_with("-o") => self.output = option[2..].into(),
-            _ => return Err(format!("the option '{option}' is not supported for {}", options.isa.arch.name()).into()),
         }
-        Ok(())
+        self.refuse(&option.to_string_lossy())
     }
-}
 
-fn value_of(option: &OsString, args: &mut impl Iterator<Item = OsString>) -> Result<OsString> {
-    args.next().ok_or_else(|| format!("the option '{}' needs a value", option.display()).into())
-}
+    fn require(&self, arch: Arch, option: &str) -> Result<()> {
+        if self.options.isa.arch == arch { Ok(()) } else { self.refuse(option) }
+    }
 
-/// The version in `--gdwarf-5`, `--gdwarf2` or `-gdwarf-4`.
-fn dwarf_version(option: &str) -> Option<&str> {
-    Some(option.trim_start_matches('-').strip_prefix("gdwarf")?.trim_start_matches('-'))
+    fn refuse(&self, option: &str) -> Result<()> {
+        Err(format!("the option '{option}' is not supported for {}", self.options.isa.arch.name()).into())
+    }
 }
 
 fn symbol_definition(definition: &str) -> Result<(String, i64)> {

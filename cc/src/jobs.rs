@@ -18,8 +18,7 @@ pub fn compile_sources(invocation: &Invocation) -> Result<Compiled> {
         invocation.sources().filter(|&(_, language)| outputs::is_translated(invocation.mode, language)).collect();
     let mut stdin = Vec::new();
     if sources.iter().any(|source| source.0 == STREAM) {
-        stdin =
-            rcc_files::read_stream(std::io::stdin()).map_err(|error| format!("cannot read standard input: {error}"))?;
+        stdin = rcc_files::read_stdin().map_err(|error| format!("cannot read standard input: {error}"))?;
     }
     let emit = match invocation.mode {
         Mode::Dependencies => Emit::Dependencies,
@@ -42,7 +41,7 @@ pub fn compile_sources(invocation: &Invocation) -> Result<Compiled> {
 
     let mut compiled = Compiled::default();
     let mut depfiles: Vec<(PathBuf, Vec<u8>)> = Vec::new();
-    let mut failed = false;
+    let (mut failed, mut incomplete_depfiles) = (false, Vec::new());
     for (&(source, language), outcome) in sources.iter().zip(outcomes) {
         report::note(&outcome.diagnostics);
         compiled.times.add(&outcome.times);
@@ -55,13 +54,16 @@ pub fn compile_sources(invocation: &Invocation) -> Result<Compiled> {
                 _ => depfiles.push((path, rule)),
             }
         }
-        outputs::check_headers(invocation, source, &outcome.dependencies)?;
         match (outcome.output, outputs::compiled(invocation, source)) {
-            (None, _) => failed = true,
+            (None, _) => {
+                failed = true;
+                incomplete_depfiles.extend(outputs::depfile(invocation, source));
+            }
             (Some(bytes), Some(path)) => write(&path, &bytes)?,
             (Some(object), None) => compiled.objects.push(object),
         }
     }
+    depfiles.retain(|(path, _)| path == STREAM || !incomplete_depfiles.contains(path));
     depfiles.iter().try_for_each(|(path, rules)| write(path, rules))?;
     if failed { Err(Failure::Silent) } else { Ok(compiled) }
 }
@@ -78,8 +80,6 @@ fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     if path == STREAM {
         return report::print(bytes);
     }
-    rcc_files::write_output(path, bytes, rcc_files::Mode::Data).map_err(|error| match error.kind() {
-        std::io::ErrorKind::BrokenPipe => Failure::Silent,
-        _ => format!("cannot write '{}': {error}", path.display()).into(),
-    })
+    let written = rcc_files::write_output(path, bytes, rcc_files::Mode::Data);
+    Ok(written.map_err(|error| format!("cannot write '{}': {error}", path.display()))?)
 }

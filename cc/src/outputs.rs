@@ -1,8 +1,8 @@
-//! The names of the files that a command writes, and the check that none of them is an input.
+//! The names of the files that a command writes, and the check that they make sense.
 
 use crate::options::{Input, Invocation, Mode};
 use crate::report::{self, Result};
-use rcc_compile::{Dependency, Language};
+use rcc_compile::Language;
 use std::path::{Path, PathBuf};
 
 /// The name that stands for standard input or output.
@@ -50,7 +50,6 @@ pub fn check(invocation: &Invocation) -> Result<()> {
     if !is_link && invocation.mode != Mode::Check && invocation.output.is_some() && invocation.sources().count() > 1 {
         return Err("cannot specify '-o' with '-c', '-S' or '-E' with multiple files".into());
     }
-    let mut outputs: Vec<PathBuf> = is_link.then(|| linked(invocation).to_owned()).into_iter().collect();
     for (source, language) in invocation.sources() {
         if language == Language::Header && invocation.mode > Mode::Check {
             return Err(format!(
@@ -59,22 +58,17 @@ pub fn check(invocation: &Invocation) -> Result<()> {
             )
             .into());
         }
-        outputs.extend(compiled(invocation, source).filter(|_| is_translated(invocation.mode, language)));
-        outputs.extend(depfile(invocation, source));
     }
-    // Comparing every pair would be slow for thousands of files, and an input is rarely at risk from a name that rcc chose.
-    let is_chosen_by_user = |path: &Path| {
-        [&invocation.output, &invocation.dependencies.file].iter().any(|given| given.as_deref() == Some(path))
-    };
-    outputs.dedup();
-    for input in &invocation.inputs {
-        let (Input::Source(path, _) | Input::File(path)) = input else { continue };
-        let mut suspects =
-            outputs.iter().filter(|output| output.file_name() == path.file_name() || is_chosen_by_user(output));
-        suspects.try_for_each(|output| check_differs(path, output))?;
-        if !is_link && matches!(input, Input::File(_)) {
-            std::fs::metadata(path).map_err(|error| format!("{}: {error}", path.display()))?;
-            report::warning(format_args!("{}: linker input file unused because linking not done", path.display()));
+    for input in invocation.inputs.iter().filter(|_| !is_link) {
+        match input {
+            Input::File(path) => {
+                rcc_files::protect(&path.metadata().map_err(|error| format!("{}: {error}", path.display()))?);
+                report::warning(format_args!("{}: linker input file unused because linking not done", path.display()));
+            }
+            Input::Source(path, language) if !is_translated(invocation.mode, *language) => {
+                path.metadata().iter().for_each(rcc_files::protect)
+            }
+            _ => {}
         }
     }
     // `rcc -o main.c util.c` is a slip of the hand, never a wish.
@@ -82,25 +76,6 @@ pub fn check(invocation: &Invocation) -> Result<()> {
     if is_link && program.extension().is_some_and(|extension| extension == "c" || extension == "h") && program.is_file()
     {
         return Err(format!("refusing to overwrite the source file '{}' with a program", program.display()).into());
-    }
-    Ok(())
-}
-
-/// The headers that a source reads are known only once it has been compiled.
-pub fn check_headers(invocation: &Invocation, source: &Path, headers: &[Dependency]) -> Result<()> {
-    let outputs = [invocation.output.clone(), compiled(invocation, source), depfile(invocation, source)];
-    for output in outputs.iter().flatten() {
-        let mut namesakes = headers.iter().filter(|header| header.path.file_name() == output.file_name());
-        namesakes.try_for_each(|header| check_differs(&header.path, output))?;
-    }
-    Ok(())
-}
-
-fn check_differs(input: &Path, output: &Path) -> Result<()> {
-    if rcc_files::is_same_file(input, output) {
-        return Err(
-            format!("input file '{}' is the same as output file '{}'", input.display(), output.display()).into()
-        );
     }
     Ok(())
 }

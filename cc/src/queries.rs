@@ -29,9 +29,7 @@ pub fn answer(invocation: &Invocation, system: &System) -> Result<bool> {
 fn reply(query: &Query, invocation: &Invocation, system: &System) -> Result<String> {
     let show = |path: PathBuf| path.display().to_string();
     Ok(match query {
-        Query::Help => help::help(),
-        Query::Manual => help::manual(),
-        Query::Completions(shell) => help::completions(shell)?,
+        Query::Manual(query) => help::manual().answer(query)?,
         // Meson knows a compiler with gcc's command line by the name of the foundation.
         Query::Version => format!(
             "rcc {VERSION} (compatible with gcc {GCC_VERSION})\nrcc takes the options of the Free Software Foundation's GCC, \

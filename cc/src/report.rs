@@ -7,7 +7,7 @@ use std::time::Duration;
 
 pub enum Failure {
     Message(String),
-    /// The user has been told already, or has stopped listening.
+    /// The user has been told already.
     Silent,
 }
 
@@ -33,13 +33,11 @@ pub fn note(text: impl Display) {
     let _ = io::stderr().write_all(text.to_string().as_bytes());
 }
 
-/// Writes to standard output. A closed pipe ends the program quietly.
+/// Writes to standard output.
 pub fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
     let mut stdout = io::stdout().lock();
-    stdout.write_all(bytes.as_ref()).and_then(|()| stdout.flush()).map_err(|error| match error.kind() {
-        io::ErrorKind::BrokenPipe => Failure::Silent,
-        _ => format!("cannot write to standard output: {error}").into(),
-    })
+    let written = stdout.write_all(bytes.as_ref()).and_then(|()| stdout.flush());
+    Ok(written.map_err(|error| format!("cannot write to standard output: {error}"))?)
 }
 
 /// `-ftime-report`

@@ -6,6 +6,7 @@ use crate::system::System;
 use crate::{jobs, link};
 use rcc_asm::Target;
 use std::env;
+use std::os::fd::AsRawFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
@@ -28,15 +29,20 @@ pub fn build_and_run(invocation: &Invocation, system: &System) -> Result<ExitCod
     let target = invocation.compile.target.native().ok_or("cannot run for dotnet")?;
     let is_native = Target::host().is_some_and(|host| host.arch == target.arch);
     let mut command = Command::new(if is_native { program.clone() } else { find_emulator(target)? });
+    // The file loses its name at once, so that no interrupt can leave it behind. An emulator reads it through our descriptor.
+    let file = std::fs::File::open(&program)?;
     if is_native {
         command.arg0(name);
     } else {
         let libraries = invocation.search.sysroot.clone().unwrap_or_else(|| Path::new("/usr").join(target.to_string()));
-        command.arg("-L").arg(libraries).arg("-0").arg(name).arg(&program);
+        command.arg("-L").arg(libraries).arg("-0").arg(name).arg(format!(
+            "/proc/{}/fd/{}",
+            std::process::id(),
+            file.as_raw_fd()
+        ));
     }
     let mut child = command.args(arguments).spawn().map_err(|error| format!("cannot run the program: {error}"))?;
-    // A program that has started needs its file no longer, and an interrupt would leave the file behind.
-    let _kept_for_emulator = (!is_native).then_some(folder);
+    drop(folder);
     let status = child.wait()?;
     if status.signal().is_some() {
         report::note(format_args!("rcc: the program was ended by {status}\n"));

@@ -35,6 +35,12 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
+impl From<String> for Error {
+    fn from(message: String) -> Error {
+        Error::new(message)
+    }
+}
+
 /// What a successful link has to say.
 #[derive(Debug, Default)]
 pub struct Report {

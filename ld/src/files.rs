@@ -16,33 +16,19 @@ use crate::names::show;
 pub struct Storage {
     contents: Arena<Contents>,
     paths: Arena<PathBuf>,
-    /// Every file that was read, with its size.
-    opened: RefCell<Vec<(PathBuf, usize)>>,
+    opened: RefCell<Vec<PathBuf>>,
 }
 
 impl Storage {
     pub fn read(&self, path: &Path) -> Result<&[u8], Error> {
         let contents =
             rcc_files::read(path).map_err(|why| Error::new(format!("cannot read {}: {why}", path.display())))?;
-        self.opened.borrow_mut().push((path.to_owned(), contents.len()));
+        self.opened.borrow_mut().push(path.to_owned());
         Ok(self.contents.alloc(contents))
     }
 
     pub fn opened(&self) -> Vec<PathBuf> {
-        self.opened.borrow().iter().map(|entry| entry.0.clone()).collect()
-    }
-
-    pub fn refuse_to_overwrite(&self, output: &Path) -> Result<(), Error> {
-        let Ok(size) = output.metadata().map(|metadata| metadata.len()) else { return Ok(()) };
-        match self
-            .opened
-            .borrow()
-            .iter()
-            .any(|input| input.1 as u64 == size && rcc_files::is_same_file(&input.0, output))
-        {
-            true => Err(Error::new(format!("the output {} is also an input", output.display()))),
-            false => Ok(()),
-        }
+        self.opened.borrow().clone()
     }
 
     pub fn keep(&self, bytes: impl Into<Vec<u8>>) -> &[u8] {

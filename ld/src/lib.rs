@@ -17,7 +17,7 @@ mod script;
 mod symbols;
 mod workers;
 
-pub use command_line::CommandLine;
+pub use command_line::{CommandLine, manual};
 pub use error::{Error, Report};
 pub use options::{Input, InputMode, Options, OutputKind, Source};
 
@@ -30,7 +30,7 @@ pub fn link(options: &Options) -> Result<Report, Error> {
     let announces = options.print_version || options.announce_version;
     let mut report = Report::default();
     if options.print_help {
-        report.printed.push_str(include_str!("help.txt"));
+        report.printed = manual().answer(&rcc_cli::Query::Help)?;
     } else if !(options.print_version || announces && options.inputs.is_empty()) {
         let storage = files::Storage::default();
         report = elf::link(options, &storage)?;

@@ -2,7 +2,9 @@
 
 mod build_systems;
 mod calls;
+mod folding;
 mod linking;
+mod manuals;
 mod modes;
 mod optimiser;
 mod options;

@@ -111,12 +111,6 @@ fn queries() {
     assert_eq!(ask("-print-file-name=absent").text(), "absent\n");
     assert_eq!(ask("-print-sysroot --sysroot=/x").text(), "/x\n");
     assert!(ask("-print-search-dirs").text().contains("\nlibraries: ="));
-    assert!(ask("--help").text().contains("Examples:") && ask("--manual").text().starts_with(".TH RCC 1"));
-    assert!(
-        ["bash", "zsh", "fish"]
-            .iter()
-            .all(|shell| ask(&format!("--completions {shell}")).text().contains(" -fno-common "))
-    );
 }
 
 #[test]

@@ -43,3 +43,10 @@ fn a_late_error_stops_the_helpers() {
     dir.write("broken.c", "#include \"large.c\"\nint broken = ;\n#include \"missing.h\"\n");
     dir.command("rcc --threads=8 -c broken.c").timeout(60).fails_with("broken.c:2");
 }
+
+#[test]
+fn messages_come_in_the_order_of_the_files() {
+    let dir = folder(&[("small.c", "int x = y;"), ("large.c", &format!("{}int z = y;", "int a;\n".repeat(5000)))]);
+    let messages = dir.command("rcc -c small.c large.c").fails_with("large.c").stderr;
+    assert!(messages.find("small.c").unwrap() < messages.find("large.c").unwrap());
+}

@@ -24,7 +24,6 @@ fn a_failed_link_leaves_the_old_output_and_nothing_else() {
         let before = count();
         p.ld("start.o main.o -o prog --defsym far=0x700000000").fails_with("out of the range");
         assert_eq!((p.read_text("prog").as_str(), count()), ("old", before));
-        p.ld("start.o main.o -o ./main.o").fails_with("is also an input");
     });
 }
 

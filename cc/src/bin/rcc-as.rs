@@ -3,9 +3,10 @@
 #[path = "../memory.rs"]
 mod memory;
 
-use rcc_asm::command_line::{CommandLine, Warnings};
+use rcc_asm::command_line::{CommandLine, Warnings, manual};
 use rcc_asm::parse::{Source, assemble};
 use rcc_asm::{Arch, DarwinVersion, Target};
+use rcc_cli::Query;
 use rcc_files::{Contents, Mode};
 use std::error::Error;
 use std::ffi::OsString;
@@ -15,49 +16,13 @@ use std::process::ExitCode;
 
 const VERSION: &str = concat!("rcc-as ", env!("CARGO_PKG_VERSION"), " (compatible with GNU assembler 2.40)\n");
 
-const HELP: &str = "\
-Assembles GNU-syntax source for RISC-V (RV64), x86-64 or AArch64 into an ELF or Mach-O object.
-
-Usage: rcc-as [OPTION]... [FILE]...
-
-With no FILE, or with -, reads standard input. @FILE reads more arguments from FILE.
-
-Options:
-  -o FILE                     Write the object to FILE (default: a.out)
-  --target=TARGET             riscv64, x86_64 or aarch64, alone or in a triple (default: the
-                              prefix of this program's name, or else this machine)
-  -arch arm64|x86_64          Read Apple's dialect and write Mach-O, as a -macos target does
-  -I DIR                      Look in DIR for .include and .incbin
-  --defsym NAME=NUMBER        Define a symbol
-  -g, --gdwarf-N              Describe the source's lines for a debugger, in DWARF 2 to 5
-  --debug-prefix-map OLD=NEW  Change the start of paths in the line table
-  -L, --keep-locals           Keep .L labels in the symbol table
-  --[no]execstack             Say whether the code needs an executable stack
-  -W, --no-warn               Hide warnings
-  --fatal-warnings            Fail on a warning
-  --help, --version
-
-RISC-V:
-  -march=ISA                  The extensions to accept (default: rv64gc)
-  -mabi=ABI                   lp64, lp64f or lp64d
-  -m[no-]relax                Let the linker shorten code (default: on)
-  -fpic, -fno-pic             Whether `la` goes through the GOT
-
-x86-64:
-  -msyntax=intel              Start in Intel syntax
-
-Examples:
-  rcc-as start.s -o start.o
-  rcc-as --target=riscv64 -march=rv64gc_zba -g boot.s -o boot.o
-  ln -s \"$(command -v rcc-as)\" tools/as && gcc -B tools -c main.c
-";
-
 #[global_allocator]
 static ALLOCATOR: memory::Allocator = memory::Allocator { activity: || None };
 
 fn main() -> ExitCode {
+    rcc_files::end_on_closed_pipe();
     run().unwrap_or_else(|error| {
-        eprintln!("rcc-as: error: {error}");
+        _ = writeln!(std::io::stderr(), "rcc-as: error: {error}");
         ExitCode::FAILURE
     })
 }
@@ -66,24 +31,20 @@ fn run() -> Result<ExitCode, Box<dyn Error>> {
     let mut args = std::env::args_os();
     let program = args.next().unwrap_or_default();
     let mut args = rcc_files::expand_response_files(args)?;
-    for (flag, text) in [("--help", HELP), ("--version", VERSION)] {
-        if args.iter().any(|arg| arg == flag) {
-            std::io::stdout().write_all(text.as_bytes())?;
-            return Ok(ExitCode::SUCCESS);
-        }
+    let answer = Query::find(&args).map(|query| manual().answer(&query)).transpose()?;
+    if let Some(text) = answer.or_else(|| args.iter().any(|arg| arg == "--version").then(|| VERSION.to_owned())) {
+        std::io::stdout().write_all(text.as_bytes())?;
+        return Ok(ExitCode::SUCCESS);
     }
     let (arch, macos) = take_target(Path::new(&program), &mut args)?;
     let mut line = CommandLine::new(arch);
     line.options.isa.macos = macos;
     line.parse(args)?;
     if line.prints_version {
-        eprint!("{VERSION}");
+        _ = write!(std::io::stderr(), "{VERSION}");
     }
     if line.inputs.is_empty() {
         line.inputs.push("-".into());
-    }
-    if line.inputs.iter().any(|input| rcc_files::is_same_file(input, &line.output)) {
-        return Err(format!("the output '{}' is also an input", line.output.display()).into());
     }
     line.options.directory = std::env::current_dir().unwrap_or_default().into_os_string().into_encoded_bytes();
 
@@ -96,7 +57,7 @@ fn run() -> Result<ExitCode, Box<dyn Error>> {
         }
         Err(diagnostics) => (None, diagnostics),
     };
-    diagnostics.iter().for_each(|diagnostic| eprintln!("{diagnostic}"));
+    diagnostics.iter().for_each(|diagnostic| _ = writeln!(std::io::stderr(), "{diagnostic}"));
     let Some(object) = object else { return Ok(ExitCode::FAILURE) };
     let written = rcc_files::write_output(&line.output, &object, Mode::Data);
     written.map_err(|error| format!("cannot write '{}': {error}", line.output.display()))?;
@@ -141,8 +102,7 @@ fn take_target(program: &Path, args: &mut Vec<OsString>) -> Result<(Arch, Option
 
 fn read(path: &Path) -> Result<(String, Contents), String> {
     if path == Path::new("-") {
-        let text =
-            rcc_files::read_stream(std::io::stdin()).map_err(|error| format!("cannot read standard input: {error}"))?;
+        let text = rcc_files::read_stdin().map_err(|error| format!("cannot read standard input: {error}"))?;
         return Ok(("{standard input}".to_owned(), Contents::Read(text)));
     }
     let text = rcc_files::read(path).map_err(|error| format!("cannot read '{}': {error}", path.display()))?;

@@ -1,10 +1,7 @@
 //! The command line, parsed. Arguments apply in order, each through the first row of [`table`] that matches it.
 
 mod features;
-mod row;
 pub mod table;
-
-pub use row::Row;
 
 use crate::report::{self, Result};
 use rcc_asm::{Arch, DarwinVersion, System, Target};
@@ -99,9 +96,7 @@ pub struct LinkOptions {
 
 /// A question that is answered in place of a build.
 pub enum Query {
-    Help,
-    Manual,
-    Completions(String),
+    Manual(rcc_cli::Query),
     Version,
     Machine,
     GccVersion,
@@ -162,9 +157,9 @@ impl Invocation {
         if !is_option(argument) {
             return self.add_file(argument.into());
         }
-        for row in table::rows() {
-            if row.apply(self, argument, rest)? {
-                return Ok(());
+        for row in rcc_cli::rows(table::SECTIONS) {
+            if let Some((raw, on)) = row.read(argument, rest)? {
+                return (row.action)(self, rcc_cli::Value { raw: &raw, on });
             }
         }
         Err(unknown_option(&argument.to_string_lossy()).into())

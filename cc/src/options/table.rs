@@ -2,43 +2,16 @@
 //!
 //! The same rows give `--help`, the manual page and the shell completions.
 
-use super::row::Value;
-use super::{Input, Invocation, Mode, Query, Row, features, unknown_option};
+use super::{Input, Invocation, Mode, Query, features, unknown_option};
 use crate::report::Result;
 use rcc_asm::Arch;
+use rcc_cli::{Section, Value};
 use rcc_compile::{Addressing, Language, MacroDump, MacroOption, OptLevel, StackProtector, Visibility, quote_for_make};
 use std::ffi::OsString;
 
-pub struct Section {
-    pub title: &'static str,
-    pub rows: &'static [Row],
-}
+type Action = fn(&mut Invocation, Value<'_>) -> Result<()>;
 
-pub fn rows() -> impl Iterator<Item = &'static Row> {
-    SECTIONS.iter().flat_map(|section| section.rows)
-}
-
-/// Each row is `SPELLINGS, HELP => ACTION;`. The first spelling is the one that is shown.
-macro_rules! sections {
-    (|$it:ident, $value:ident| $($title:literal { $($spelling:literal $(| $alias:literal)*, $help:literal => $action:expr;)* })*) => {
-        &[$(Section {
-            title: $title,
-            rows: &[$(
-                Row { spelling: $spelling, help: $help, action: sections!(@action $it, $value, $action) },
-                $(Row { spelling: $alias, help: "", action: sections!(@action $it, $value, $action) },)*
-            )*],
-        }),*]
-    };
-    (@action $it:ident, $value:ident, $action:expr) => {
-        |$it, $value| {
-            let _ = (&$it, $value);
-            $action;
-            Ok(())
-        }
-    };
-}
-
-pub const SECTIONS: &[Section] = sections! { |it, value|
+pub const SECTIONS: &[Section<Action>] = rcc_cli::options! { |it, value|
     "What to make" {
         "-o <file>" | "--output <file>", "Write the result to <file>" => it.output = Some(value.raw.into());
         "-c", "Compile to objects; do not link" => it.stop_at(Mode::Object);
@@ -192,7 +165,7 @@ pub const SECTIONS: &[Section] = sections! { |it, value|
         "-f[no-]diagnostics-color" | "-f[no-]color-diagnostics", "" => it.color = Some(value.on);
     }
     "About rcc" {
-        "--help" | "-h", "Show this help" => it.queries.push(Query::Help);
+        "--help" | "-h", "" => it.queries.push(Query::Manual(rcc_cli::Query::Help));
         "--version", "Show the version" => it.queries.push(Query::Version);
         "-v" | "--verbose", "Show the search paths and the link line" => it.verbose = true;
         "-fdump-pass=<name>", "Show the IR after a pass of the optimiser" => it.compile.dumped_passes.push(pass(value, "-fdump-pass=")?);
@@ -200,8 +173,8 @@ pub const SECTIONS: &[Section] = sections! { |it, value|
         "-fverify-ir", "Check the IR after each pass" => it.compile.verify_ir = true;
         "-ftime-report", "Show the time that each stage takes" => it.compile.time_stages = true;
         "--threads <n>", "Use at most <n> threads; the default is one for each core" => it.compile.threads = Some(number(value)?.max(1));
-        "--manual", "Write the manual page" => it.queries.push(Query::Manual);
-        "--completions <shell>", "Write completions for bash, zsh or fish" => it.queries.push(Query::Completions(value.owned()?));
+        "--manual", "" => it.queries.push(Query::Manual(rcc_cli::Query::Page));
+        "--completions <shell>", "" => it.queries.push(Query::Manual(rcc_cli::Query::Completions(value.owned()?)));
         "-dumpmachine", "Show the target" => it.queries.push(Query::Machine);
         "-dumpversion", "" => it.queries.push(Query::GccVersion);
         "-dumpfullversion", "" => it.queries.push(Query::FullGccVersion);
@@ -243,7 +216,7 @@ const COLORS: &[(&str, Option<bool>)] = &[("always", Some(true)), ("never", Some
 
 fn pass(value: Value<'_>, option: &str) -> Result<String> {
     let passes: Vec<(&str, &str)> = rcc_compile::pass_names().map(|name| (name, name)).collect();
-    value.choice(option, &passes).map(str::to_owned)
+    Ok(value.choice(option, &passes)?.to_owned())
 }
 
 fn opt_level(value: Value<'_>) -> Result<OptLevel> {
@@ -251,10 +224,8 @@ fn opt_level(value: Value<'_>) -> Result<OptLevel> {
     if value.text()?.parse::<u32>().is_ok_and(|level| level > 3) {
         return Ok(O3);
     }
-    value.choice(
-        "-O",
-        &[("0", O0), ("", O1), ("1", O1), ("2", O2), ("3", O3), ("s", Os), ("z", Os), ("g", Og), ("fast", O3)],
-    )
+    let levels = [("0", O0), ("", O1), ("1", O1), ("2", O2), ("3", O3), ("s", Os), ("z", Os), ("g", Og), ("fast", O3)];
+    Ok(value.choice("-O", &levels)?)
 }
 
 fn set_standard(it: &mut Invocation, name: &str) -> Result<()> {

@@ -41,10 +41,6 @@ pub fn link(options: &Options, storage: &Storage) -> Result<Report, Error> {
     let (inputs, script) = inputs::gather(options, storage)?;
     let mut link = load::load(options, &script, &inputs, storage)?;
     let path = options.output.as_deref().or(script.output.as_deref().map(Path::new)).unwrap_or(Path::new("a.out"));
-    [Some(path), options.map.as_deref(), options.dependency_file.as_deref()]
-        .into_iter()
-        .flatten()
-        .try_for_each(|path| storage.refuse_to_overwrite(path))?;
     if options.kind == OutputKind::Relocatable {
         prepare::prepare_sections(&mut link, storage)?;
         link.check_warnings()?;

@@ -5,6 +5,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 
 use rcc_asm::{Arch, DarwinVersion};
+use rcc_cli::Section;
 
 use crate::Error;
 
@@ -83,10 +84,92 @@ pub enum Loading {
     Whole,
 }
 
-/// These ask for what is done anyway, or cannot change what the output means.
-const ACCEPTED: &str = "-dynamic -pie -demangle -no_deduplicate -search_paths_first -twolevel_namespace -bind_at_load \
-    -no_fixup_chains -no_warn_duplicate_libraries -reproducible -data_const -single_module -function_starts -arch_errors_fatal";
-const ACCEPTED_WITH_VALUE: &str = "-lto_library -mllvm -object_path_lto -cache_path_lto";
+type Action = fn(&mut Options, &mut Values<'_>) -> Result<(), Error>;
+
+/// A value is the next argument, unless the spelling joins it to the name.
+pub const SECTIONS: &[Section<Action>] = rcc_cli::options! { |it, values|
+    "Mach-O output" {
+        "-arch <arch>", "arm64 or x86_64" => {
+            it.arch = Some(values.parsed(|name| Arch::from_name(name).filter(|&arch| arch != Arch::Riscv64))?)
+        };
+        "-o <file>", "Write to <file> (default: a.out)" => it.output = values.path()?;
+        "-execute", "Make a program (default)" => it.kind = Kind::Executable;
+        "-dylib", "Make a dynamic library" => it.kind = Kind::Dylib;
+        "-bundle", "Make a plug-in" => it.kind = Kind::Bundle;
+        "-platform_version macos <least> <sdk>", "The oldest macOS to run on, and the SDK's version" => {
+            values.parsed(|platform| matches!(platform, "macos" | "1").then_some(()))?;
+            (it.minimum_os, it.sdk) = (Some(values.version()?), Some(values.version()?));
+        };
+        "-macos_version_min <version>" | "-macosx_version_min <version>", "" => it.minimum_os = Some(values.version()?);
+        "-sdk_version <version>", "" => it.sdk = Some(values.version()?);
+        "-install_name <path>" | "-dylib_install_name <path>", "Where users will find this dylib" => it.install_name = Some(values.next()?);
+        "-current_version <version>" | "-dylib_current_version <version>", "Its version" => it.current_version = values.version()?;
+        "-compatibility_version <version>" | "-dylib_compatibility_version <version>", "The oldest version that it can replace" => {
+            it.compatibility_version = values.version()?
+        };
+        "-rpath <dir>", "Look in <dir> for @rpath at run time" => {
+            // dyld refuses a program that names one twice.
+            let path = values.next()?;
+            it.run_paths.extend((!it.run_paths.contains(&path)).then_some(path));
+        };
+        "-stack_size <hex>", "The size of the main thread's stack" => {
+            it.stack_size = values.parsed(|text| hexadecimal(text).filter(|size| size % 0x4000 == 0))?
+        };
+        "-headerpad <hex>", "Leave room for more load commands" => {
+            it.header_padding = values.parsed(|text| hexadecimal(text).filter(|&size| size < 1 << 24))?.max(32)
+        };
+        "-headerpad_max_install_names", "" => it.header_padding = it.header_padding.max(0x2000);
+        "-[no_]adhoc_codesign", "Sign the output (default: on)" => it.no_signature = !values.on;
+        "-dead_strip", "Leave out code and data that nothing reaches" => it.dead_strip = true;
+        "-dead_strip_dylibs", "Leave out dylibs that nothing uses" => it.dead_strip_dylibs = true;
+        "-w", "Hide warnings" => it.no_warnings = true;
+        "-fatal_warnings", "Fail on a warning" => it.fatal_warnings = true;
+        "-v" | "--version", "" => it.print_version = true;
+    }
+    "Mach-O inputs" {
+        "-l<name>", "Link lib<name>.tbd, .dylib or .a" => it.inputs.push((Input::Library(values.next()?), Loading::Usual));
+        "-weak-l<name>", "The same, but it may be missing at run time" => it.inputs.push((Input::Library(values.next()?), Loading::Weak));
+        "-needed-l<name>", "The same, even if nothing uses it" => it.inputs.push((Input::Library(values.next()?), Loading::Needed));
+        "-framework <name>", "Link a framework" => it.inputs.push((Input::Framework(values.next()?), Loading::Usual));
+        "-weak_framework <name>", "As -weak-l" => it.inputs.push((Input::Framework(values.next()?), Loading::Weak));
+        "-needed_framework <name>", "As -needed-l" => it.inputs.push((Input::Framework(values.next()?), Loading::Needed));
+        "-weak_library <file>", "As -weak-l" => it.inputs.push((Input::Path(values.path()?), Loading::Weak));
+        "-needed_library <file>", "As -needed-l" => it.inputs.push((Input::Path(values.path()?), Loading::Needed));
+        "-force_load <archive>", "Load every member of <archive>" => it.inputs.push((Input::Path(values.path()?), Loading::Whole));
+        "-all_load", "Load every member of every archive" => it.load_all = true;
+        "-filelist <file>", "Link the files that <file> lists" => {
+            it.inputs.extend(values.lines()?.into_iter().map(|line| (Input::Path(line.into()), Loading::Usual)))
+        };
+        "-L<dir>", "Look for libraries in <dir>" => it.library_dirs.push(values.path()?);
+        "-F<dir>", "Look for frameworks in <dir>" => it.framework_dirs.push(values.path()?);
+        "-syslibroot <dir>", "The SDK" => it.sysroot = Some(values.path()?);
+        "-Z", "Do not look in the system's folders" => it.no_default_dirs = true;
+    }
+    "Mach-O symbols" {
+        "-e <symbol>", "The entry point (default: _main)" => it.entry = Some(values.text()?);
+        "-u <symbol>", "Require <symbol>" => it.required.push(values.text()?);
+        "-U <symbol>", "Let dyld find <symbol>" => it.looked_up.push(values.text()?);
+        "-undefined <how>", "error, or dynamic_lookup to let dyld find any symbol" => {
+            it.looks_up_all = values.parsed(|how| ["error", "dynamic_lookup"].iter().position(|&name| name == how))? == 1
+        };
+        "-exported_symbol <pattern>", "Export only names that match" => it.exported.get_or_insert_default().push(values.text()?);
+        "-exported_symbols_list <file>", "The same, from a file" => it.exported.get_or_insert_default().extend(values.lines()?);
+        "-unexported_symbol <pattern>", "Hide names that match" => it.unexported.push(values.text()?);
+        "-unexported_symbols_list <file>", "The same, from a file" => it.unexported.extend(values.lines()?);
+        "-no_exported_symbols", "Export nothing" => it.exported = Some(Vec::new());
+        "-export_dynamic", "Keep a program's exports under -dead_strip" => it.keeps_exports = true;
+        "-S", "Leave out the debug map" => it.no_debug_map = true;
+        "-x", "Leave out local symbols" => it.no_local_symbols = true;
+        "-s", "" => (it.no_debug_map, it.no_local_symbols) = (true, true);
+    }
+    // These ask for what is done anyway, or cannot change what the output means.
+    "" {
+        "-dynamic" | "-pie" | "-demangle" | "-no_deduplicate" | "-search_paths_first" | "-twolevel_namespace" | "-bind_at_load"
+        | "-no_fixup_chains" | "-no_warn_duplicate_libraries" | "-reproducible" | "-data_const" | "-single_module"
+        | "-function_starts" | "-arch_errors_fatal" | "-O0" | "-O1" | "-O2" | "-O3", "" => {};
+        "-lto_library <file>" | "-mllvm <option>" | "-object_path_lto <file>" | "-cache_path_lto <dir>", "" => values.next()?;
+    }
+};
 
 impl Options {
     pub fn new() -> Options {
@@ -106,107 +189,31 @@ impl Options {
         let mut args = args.into_iter().map(Into::into);
         while let Some(arg) = args.next() {
             match arg.to_str().filter(|arg| arg.starts_with('-')) {
-                Some(option) => self.option(option, &mut Values { option, rest: &mut args })?,
+                Some(option) => self.option(option, &mut args)?,
                 None => self.inputs.push((Input::Path(arg.into()), Loading::Usual)),
             }
         }
         Ok(())
     }
 
-    fn option(&mut self, option: &str, values: &mut Values) -> Result<(), Error> {
-        let is_in = |list: &str| list.split_whitespace().any(|name| name == option);
-        match option {
-            "-o" => self.output = values.path()?,
-            "-arch" => {
-                self.arch = Some(values.parsed(|name| Arch::from_name(name).filter(|&arch| arch != Arch::Riscv64))?)
-            }
-            "-execute" => self.kind = Kind::Executable,
-            "-dylib" => self.kind = Kind::Dylib,
-            "-bundle" => self.kind = Kind::Bundle,
-            "-platform_version" => {
-                values.parsed(|platform| matches!(platform, "macos" | "1").then_some(()))?;
-                (self.minimum_os, self.sdk) = (Some(values.version()?), Some(values.version()?));
-            }
-            "-macos_version_min" | "-macosx_version_min" => self.minimum_os = Some(values.version()?),
-            "-sdk_version" => self.sdk = Some(values.version()?),
-
-            "-syslibroot" => self.sysroot = Some(values.path()?),
-            "-Z" => self.no_default_dirs = true,
-            "-L" => self.library_dirs.push(values.path()?),
-            "-F" => self.framework_dirs.push(values.path()?),
-            "-l" => self.inputs.push((Input::Library(values.next()?), Loading::Usual)),
-            "-framework" => self.inputs.push((Input::Framework(values.next()?), Loading::Usual)),
-            "-weak_framework" => self.inputs.push((Input::Framework(values.next()?), Loading::Weak)),
-            "-needed_framework" => self.inputs.push((Input::Framework(values.next()?), Loading::Needed)),
-            "-weak_library" => self.inputs.push((Input::Path(values.path()?), Loading::Weak)),
-            "-needed_library" => self.inputs.push((Input::Path(values.path()?), Loading::Needed)),
-            "-force_load" => self.inputs.push((Input::Path(values.path()?), Loading::Whole)),
-            "-all_load" => self.load_all = true,
-            "-filelist" => {
-                self.inputs.extend(values.lines()?.into_iter().map(|line| (Input::Path(line.into()), Loading::Usual)))
-            }
-
-            "-e" => self.entry = Some(values.text()?),
-            "-u" => self.required.push(values.text()?),
-            "-U" => self.looked_up.push(values.text()?),
-            "-undefined" => {
-                self.looks_up_all =
-                    values.parsed(|how| ["error", "dynamic_lookup"].iter().position(|&name| name == how))? == 1
-            }
-            "-exported_symbol" => self.exported.get_or_insert_default().push(values.text()?),
-            "-exported_symbols_list" => self.exported.get_or_insert_default().extend(values.lines()?),
-            "-no_exported_symbols" => self.exported = Some(Vec::new()),
-            "-unexported_symbol" => self.unexported.push(values.text()?),
-            "-unexported_symbols_list" => self.unexported.extend(values.lines()?),
-            "-export_dynamic" => self.keeps_exports = true,
-            "-dead_strip" => self.dead_strip = true,
-            "-dead_strip_dylibs" => self.dead_strip_dylibs = true,
-            "-S" => self.no_debug_map = true,
-            "-x" => self.no_local_symbols = true,
-            "-s" => (self.no_debug_map, self.no_local_symbols) = (true, true),
-
-            "-install_name" | "-dylib_install_name" => self.install_name = Some(values.next()?),
-            "-current_version" | "-dylib_current_version" => self.current_version = values.version()?,
-            "-compatibility_version" | "-dylib_compatibility_version" => {
-                self.compatibility_version = values.version()?
-            }
-            "-rpath" => {
-                // dyld refuses a program that names one twice.
-                let path = values.next()?;
-                self.run_paths.extend((!self.run_paths.contains(&path)).then_some(path));
-            }
-            "-stack_size" => {
-                self.stack_size = values.parsed(|text| hexadecimal(text).filter(|size| size % 0x4000 == 0))?
-            }
-            "-headerpad" => {
-                self.header_padding = values.parsed(|text| hexadecimal(text).filter(|&size| size < 1 << 24))?.max(32)
-            }
-            "-headerpad_max_install_names" => self.header_padding = self.header_padding.max(0x2000),
-            "-adhoc_codesign" | "-no_adhoc_codesign" => self.no_signature = option.starts_with("-no"),
-
-            "-w" => self.no_warnings = true,
-            "-fatal_warnings" => self.fatal_warnings = true,
-            "-v" | "--version" => self.print_version = true,
-            _ if is_in(ACCEPTED) || matches!(option.as_bytes(), [b'-', b'O', b'0'..=b'9']) => {}
-            _ if is_in(ACCEPTED_WITH_VALUE) => _ = values.next()?,
-            _ if let Some(dir) = option.strip_prefix("-L") => self.library_dirs.push(dir.into()),
-            _ if let Some(dir) = option.strip_prefix("-F") => self.framework_dirs.push(dir.into()),
-            _ => {
-                let prefixes = [("-l", Loading::Usual), ("-weak-l", Loading::Weak), ("-needed-l", Loading::Needed)];
-                let library =
-                    prefixes.iter().find_map(|&(prefix, loading)| Some((option.strip_prefix(prefix)?, loading)));
-                let (name, loading) =
-                    library.ok_or_else(|| Error::new(format!("the option '{option}' is not supported for Mach-O")))?;
-                self.inputs.push((Input::Library(name.into()), loading));
+    fn option(&mut self, option: &str, rest: &mut dyn Iterator<Item = OsString>) -> Result<(), Error> {
+        if let Some((row, on)) = rcc_cli::find(SECTIONS, option.trim_start_matches('-').as_bytes()).next() {
+            return (row.action)(self, &mut Values { option, on, rest });
+        }
+        for row in rcc_cli::rows(SECTIONS).filter(|row| !row.spelling.contains(' ')) {
+            if let Some((joined, on)) = row.read(option.as_ref(), rest)? {
+                return (row.action)(self, &mut Values { option, on, rest: &mut std::iter::once(joined) });
             }
         }
-        Ok(())
+        Err(Error::new(format!("the option '{option}' is not supported for Mach-O")))
     }
 }
 
 /// The arguments that follow an option.
-struct Values<'a> {
+pub struct Values<'a> {
     option: &'a str,
+    /// False for the `no_` form.
+    on: bool,
     rest: &'a mut dyn Iterator<Item = OsString>,
 }
 

@@ -21,6 +21,7 @@ mod symtab;
 mod tbd;
 mod unwind_info;
 
+pub(crate) use command_line::SECTIONS;
 pub use command_line::{Input, Loading, Options};
 
 use rcc_files::Mode;
@@ -40,7 +41,6 @@ pub fn link(options: &Options) -> Result<Report, Error> {
     }
     let storage = Storage::default();
     let mut link = load::load(options, &storage)?;
-    storage.refuse_to_overwrite(&options.output)?;
     live::mark(&mut link)?;
     if options.fatal_warnings {
         Error::from_all(std::mem::take(&mut link.warnings))?;

@@ -114,6 +114,6 @@ impl Preprocessor<'_> {
 
 fn read(path: &Path, limit: Option<u64>) -> std::io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    rcc_files::open(path)?.take(limit.unwrap_or(u64::MAX).min(MAX_FILE_SIZE + 1)).read_to_end(&mut bytes)?;
+    rcc_files::open(path)?.0.take(limit.unwrap_or(u64::MAX).min(MAX_FILE_SIZE + 1)).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > MAX_FILE_SIZE { Err(crate::source::too_large()) } else { Ok(bytes) }
 }

@@ -39,8 +39,7 @@ enum Storage {
 
 impl File {
     pub(crate) fn read(path: &Path) -> io::Result<File> {
-        let file = rcc_files::open(path)?;
-        let metadata = file.metadata()?;
+        let (file, metadata) = rcc_files::open(path)?;
         if metadata.len() > MAX_FILE_SIZE {
             return Err(too_large());
         }
