@@ -5,7 +5,7 @@ use crate::{Arch, Code, Inst, Label, Options, Printer, Reference};
 use crate::{Encoder, Fragments, Stream, SymbolId, SymbolInfo, Unit, UnitOptions};
 use object::{Object, ObjectSection};
 use rcc_tests::objects::{Summary, summarise};
-use rcc_tests::{Isa, Scratch, have};
+use rcc_tests::{Isa, Random, Scratch, have, test_seed};
 
 /// The highest `SymbolId` that a sample may use.
 const FUNCTION: SymbolId = SymbolId(64);
@@ -27,6 +27,38 @@ pub fn check_instructions(arch: Arch, preamble: &str, insts: &[Inst]) {
     let parsed = assemble_object(arch, &text).unwrap_or_else(|error| panic!("{error}"));
     compare(arch, &text, "the encoder", &compile(arch, preamble, insts, false), &parsed);
     check_source(arch, &text);
+    check_source(arch, &with_random_operands(arch, preamble, &text));
+}
+
+/// Variants of the instructions in `text`, with other numbers for registers, immediates and offsets: those that rcc accepts.
+fn with_random_operands(arch: Arch, preamble: &str, text: &str) -> String {
+    let mut random = Random::new(test_seed());
+    let lines: Vec<&str> = text
+        .lines()
+        .filter(|line| line.starts_with('\t') && !["\t.", ".L", "sym"].iter().any(|part| line.contains(part)))
+        .collect();
+    let mut source = format!("{preamble}\n");
+    for _ in 0..(lines.len() * 4).min(20_000) {
+        let Some((mnemonic, operands)) = random.pick(&lines).trim().split_once([' ', '\t']) else { continue };
+        let mut line = format!("{mnemonic} ");
+        for run in operands.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
+            let is_in_name = line.ends_with(char::is_alphabetic);
+            if !run[0].is_ascii_digit() || line.ends_with('.') || random.percent(30) {
+                line += &String::from_utf8_lossy(run);
+            } else if is_in_name {
+                line += &random.below(32).to_string();
+            } else {
+                let bits = random.pick(&[2, 3, 4, 5, 6, 7, 8, 11, 12, 16, 31]);
+                let number = if random.percent(40) { (1 << bits) - random.below(2) } else { random.below(1 << bits) };
+                line += &(number << random.pick(&[0, 0, 0, 2, 3, 4])).to_string();
+            }
+        }
+        // An x87 operation on the top of the stack and itself has two encodings.
+        if !line.ends_with("%st(0)") && assemble_object(arch, &format!("{preamble}\n{line}\n")).is_ok() {
+            source += &(line + "\n");
+        }
+    }
+    source
 }
 
 fn compile(arch: Arch, preamble: &str, insts: &[Inst], text: bool) -> Vec<u8> {

@@ -34,7 +34,7 @@ pub fn read(path: &Path) -> io::Result<Contents> {
 }
 
 /// Reads a pipe or a device, which may have no end.
-fn read_stream(stream: impl Read) -> io::Result<Vec<u8>> {
+pub fn read_stream(stream: impl Read) -> io::Result<Vec<u8>> {
     const MAX_SIZE: u64 = 1 << 30;
     let mut bytes = Vec::new();
     if stream.take(MAX_SIZE + 1).read_to_end(&mut bytes)? as u64 > MAX_SIZE {

@@ -5,7 +5,7 @@ mod output;
 mod response;
 mod text;
 
-pub use input::{Contents, open, protect, read, read_stdin};
+pub use input::{Contents, open, protect, read, read_stdin, read_stream};
 pub use output::{Mode, Output, end_on_closed_pipe, write_output};
 pub use response::expand_response_files;
 pub use text::plain_text;
