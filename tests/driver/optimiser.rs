@@ -71,3 +71,60 @@ fn random_programs_agree_with_gcc() {
         }
     }
 }
+
+/// The optimiser and the register allocator each have an allowance, past which values stay in memory.
+#[test]
+fn functions_too_large_to_optimise_fully_compute_the_same() {
+    const COUNT: usize = 1_500;
+    let repeat = |count: usize, item: &dyn Fn(usize) -> String| (0..count).map(item).collect::<String>();
+    let declarations = repeat(COUNT, &|i| format!("unsigned v{i} = next();\n"));
+    let sum = repeat(COUNT, &|i| format!("x = x * 31 + v{i};\n"));
+    let bodies = [
+        repeat(COUNT, &|i| format!("v{i} += v{} ^ x;\n", (i * 7 + 1) % COUNT)),
+        repeat(COUNT, &|i| format!("if (next() & 64) v{i} += v{};\n", (i * 7 + 1) % COUNT)),
+        repeat(COUNT - 1, &|i| format!("v{i} = v{};\n", i + 1)),
+        repeat(COUNT, &|i| format!("if (round * 499 == {i}) x = x * {i} + 1; else\n")) + "x++;",
+        repeat(50, &|i| format!("for (int i = 0; i < 1 + (next() % 16 == 0); i++) {{ v{i} += x++;\n"))
+            + &"}".repeat(50),
+        "x += link200(x);".to_owned(),
+    ];
+    let source = "#include <stdio.h>
+                  static volatile unsigned state;
+                  __attribute__((noinline)) static unsigned next(void) { return (state = state * 1103515245 + 12345) >> 8; }
+                  #define LINK static inline __attribute__((always_inline)) unsigned
+                  LINK link0(unsigned x) { return x; }"
+        .to_owned()
+        + &repeat(200, &|i| format!("LINK link{}(unsigned x) {{ return link{i}(x * 3) ^ next(); }}\n", i + 1))
+        + &repeat(bodies.len(), &|i| {
+            format!(
+                "__attribute__((noinline)) unsigned f{i}(unsigned x) {{ {declarations}
+                   for (int round = 0; round < 4; round++) {{ {} }} {sum} return x; }}\n",
+                bodies[i]
+            )
+        })
+        + &format!("int main(void) {{ {} }}", repeat(bodies.len(), &|i| format!("printf(\"%u\\n\", f{i}(1));")));
+    let dir = folder(&[("main.c", &source)]);
+    let [plain, fast, small] = ["-O0", "-O2 -g -fverify-ir", "-Os"].map(|level| {
+        dir.command(&format!("rcc {level} main.c")).succeeds();
+        dir.command(&dir.path("a.out").display().to_string()).run().text().to_owned()
+    });
+    assert_eq!(plain.lines().count(), bodies.len());
+    assert_eq!([&fast, &small], [&plain; 2]);
+}
+
+#[test]
+fn files_past_those_held_in_memory_still_lend_and_warn_once() {
+    const COUNT: usize = 210;
+    let dir = folder(&[("main.c", "int f0(void); int main(void) { return f0(); }")]);
+    for i in 0..COUNT {
+        let result = if i + 1 < COUNT { format!("1 + f{}()", i + 1) } else { "1".to_owned() };
+        dir.write(
+            &format!("{i}.c"),
+            format!("#warning here\nint f{}(void); int f{i}(void) {{ return {result}; }}", i + 1),
+        );
+    }
+    let files: String = (0..COUNT).map(|i| format!(" {i}.c")).collect();
+    let run = dir.command(&format!("rcc -O2 main.c{files}")).run();
+    assert_eq!(run.errors().matches("warning:").count(), COUNT);
+    assert_eq!(status_of(&dir, &format!("-w -O2 main.c{files}")), COUNT as i32);
+}

@@ -428,21 +428,26 @@ impl Function {
         let mut inst = self[value];
         inst.for_each_inline_operand_mut(|operand| *operand = map(self, *operand));
         self[value] = inst;
-        let mut map_list = |func: &mut Function, list: &dyn Fn(&mut Function) -> &mut Values| {
-            for index in 0..list(func).len() {
-                let old = list(func)[index];
-                list(func)[index] = map(func, old);
-            }
-        };
+        macro_rules! map_list {
+            ($list:expr) => {
+                for index in 0..$list.len() {
+                    $list[index] = map(self, $list[index]);
+                }
+            };
+        }
         match inst {
-            Inst::Call { call, .. } => map_list(self, &|func| &mut func.calls[call].args),
-            Inst::Tuple(list) => map_list(self, &|func| &mut func.lists[list]),
+            Inst::Call { call, .. } => map_list!(self.calls[call].args),
+            Inst::Tuple(list) => map_list!(self.lists[list]),
             Inst::Asm(asm) => {
                 let mut operands = std::mem::take(&mut self.asms[asm].operands);
                 operands.iter_mut().filter_map(|op| op.binding.value_mut()).for_each(|old| *old = map(self, *old));
                 self.asms[asm].operands = operands;
             }
-            _ => inst.edges().iter().for_each(|edge| map_list(self, &|func| &mut func.edges[edge].args)),
+            _ => {
+                for edge in inst.edges().iter() {
+                    map_list!(self.edges[edge].args);
+                }
+            }
         }
     }
 
@@ -450,6 +455,11 @@ impl Function {
     #[inline]
     pub fn resolve_operands(&mut self, value: Value) {
         self.map_operands(value, Function::resolve);
+    }
+
+    /// Spares `resolve_aliases` its walk, for a caller that has resolved each use of all that was replaced.
+    pub fn assume_resolved(&mut self) {
+        self.has_aliases = false;
     }
 
     /// Makes every instruction use the replacements of its operands.

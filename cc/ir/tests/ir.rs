@@ -65,6 +65,41 @@ fn loops_nest_and_conserve_frequency() {
 }
 
 #[test]
+fn dominators_of_random_graphs_agree_with_the_definition() {
+    let mut state = 1_u64;
+    let mut below = |limit: usize| {
+        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        (state >> 33) as usize % limit
+    };
+    for size in (2..40).cycle().take(600) {
+        let mut source = NESTED_LOOPS[..NESTED_LOOPS.find("b0").unwrap()].to_owned() + "b0(v0: ptr, v1: i32):\n";
+        for block in 1..size {
+            let next = if below(4) == 0 { 1 + below(size - 1) } else { block };
+            let other = if below(3) == 0 { next } else { 1 + below(size - 1) };
+            source += &format!("    branch v1, b{next}, b{other}\nb{block}:\n");
+        }
+        let func = function(&(source + "    return v1\n}\n"));
+        let (mut cfg, mut dominators) = (Cfg::default(), Dominators::default());
+        cfg.compute(&func);
+        dominators.compute(&func, &cfg);
+        for &gate in cfg.rpo() {
+            let (mut reached, mut pending) = (vec![], vec![func.entry()]);
+            while let Some(block) = pending.pop() {
+                if block != gate && !reached.contains(&block) {
+                    reached.push(block);
+                    pending.extend(func.successors(block));
+                }
+            }
+            for &block in cfg.rpo() {
+                assert_eq!(dominators.dominates(gate, block), !reached.contains(&block));
+                let is_common = |&&above: &&_| dominators.dominates(above, gate) && dominators.dominates(above, block);
+                assert_eq!(Some(&dominators.common(gate, block)), cfg.rpo().iter().rfind(is_common));
+            }
+        }
+    }
+}
+
+#[test]
 fn members_at_different_offsets_do_not_alias() {
     let member = |offset| AliasClass::member(AliasKind::Int32, offset);
     assert!(!member(0).may_alias(member(4)));

@@ -144,7 +144,7 @@ pub struct Aliases<'a> {
 
 impl<'a> Aliases<'a> {
     pub fn new(func: &Function, facts: &'a Facts<'a>) -> Aliases<'a> {
-        let mut escaped = vec![false; func.slots.len()];
+        let (mut escaped, mut is_any_lost) = (vec![false; func.slots.len()], false);
         for value in func.order.iter().filter(|_| !func.slots.is_empty()).flat_map(|&block| func.insts(block)) {
             let accessed = match func[value] {
                 Inst::Load { .. }
@@ -159,9 +159,12 @@ impl<'a> Aliases<'a> {
             func.for_each_operand(value, |operand| match object_of(func, operand) {
                 _ if position.next() < Some(accessed) => {}
                 Base::Slot(slot) => escaped[slot.index()] = true,
-                Base::Lost => escaped.fill(true),
+                Base::Lost => is_any_lost = true,
                 _ => {}
             });
+        }
+        if is_any_lost {
+            escaped.fill(true);
         }
         Aliases { facts, escaped }
     }

@@ -1,6 +1,7 @@
 //! Small edits and queries that several passes share.
 
 use cranelift_entity::EntityRef;
+use cranelift_entity::packed_option::PackedOption;
 use rcc_ir::{Access, Block, Builder, Edge, Function, Inst, Type, Value, Values};
 
 use crate::alias::{Base, Extent, Place, written_by};
@@ -103,25 +104,41 @@ pub fn retain_params(func: &mut Function, block: Block, edges: impl Iterator<Ite
 /// region can be copied, and entered by new edges, without breaking SSA. `promote` takes the slots
 /// away again. `region` numbers the blocks of interest.
 pub fn isolate_regions(func: &mut Function, region: impl Fn(Block) -> Option<u32>) {
-    let mut slots: Vec<Option<Value>> = vec![None; func.value_count()];
+    // For each value, its slot and its latest load.
+    let mut detours: Vec<[PackedOption<Value>; 2]> = vec![Default::default(); func.value_count()];
     let mut crossing = Values::new();
     for user in all_insts(func) {
         let own_region = func.block_of(user).and_then(&region);
-        func.for_each_operand(user, |operand| {
+        let crosses = |func: &Function, operand: Value| {
             let home = func.block_of(operand).and_then(&region);
-            crossing.extend((home.is_some() && home != own_region).then_some(operand));
+            home.is_some() && home != own_region
+        };
+        func.for_each_operand(user, |operand| {
+            if crosses(func, operand) {
+                crossing.push(operand);
+            }
         });
+        if crossing.is_empty() {
+            continue;
+        }
+        let first_new = func.value_count();
         for value in crossing.drain(..) {
-            let access = Access::plain(func.ty(value));
-            let slot = *slots[value.index()].get_or_insert_with(|| {
+            let (access, [slot, loaded]) = (Access::plain(func.ty(value)), &mut detours[value.index()]);
+            if loaded.expand().is_some_and(|loaded| loaded.index() >= first_new) {
+                continue;
+            }
+            let address = slot.expand().unwrap_or_else(|| {
                 let mut builder = Builder::before(func, first_place_after(func, value));
                 let slot = builder.new_slot(access.ty.size().into(), access.ty.size());
                 builder.store(access, slot, 0, value);
                 slot
             });
-            let loaded = Builder::before(func, user).load(access, slot, 0);
-            func.map_operands(user, |_, operand| if operand == value { loaded } else { operand });
+            (*slot, *loaded) = (address.into(), Builder::before(func, user).load(access, address, 0).into());
         }
+        func.map_operands(
+            user,
+            |func, operand| if crosses(func, operand) { detours[operand.index()][1].unwrap() } else { operand },
+        );
     }
 }
 

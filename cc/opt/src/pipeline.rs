@@ -36,6 +36,8 @@ impl Change {
 
 pub struct Pass {
     name: &'static str,
+    /// Its place in the table.
+    number: u8,
     reads: Analysis,
     /// The least goal at which it runs.
     from: Goal,
@@ -44,7 +46,10 @@ pub struct Pass {
 
 macro_rules! passes {
     ($($constant:ident $name:literal $reads:ident $from:ident $run:path;)*) => {
-        $(pub const $constant: Pass = Pass { name: $name, reads: Analysis::$reads, from: Goal::$from, run: $run };)*
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Number { $($constant),* }
+        $(pub const $constant: Pass =
+            Pass { name: $name, number: Number::$constant as u8, reads: Analysis::$reads, from: Goal::$from, run: $run };)*
         const ALL: &[Pass] = &[$($constant),*];
     };
 }
@@ -109,12 +114,14 @@ pub struct Optimizer<'a> {
     observer: Option<&'a dyn Observer>,
     flow: Flow,
     current: Analysis,
+    /// A bit for each pass that is known to have nothing to do, as the function has not changed since it ran.
+    idle: u32,
     is_late: bool,
 }
 
 impl<'a> Optimizer<'a> {
     pub fn new(options: &'a Options, observer: Option<&'a dyn Observer>) -> Optimizer<'a> {
-        Optimizer { options, observer, flow: Flow::default(), current: Analysis::None, is_late: false }
+        Optimizer { options, observer, flow: Flow::default(), current: Analysis::None, idle: 0, is_late: false }
     }
 
     /// Gives a compact copy, so that the caller can use `func`'s buffers again.
@@ -183,7 +190,7 @@ impl<'a> Optimizer<'a> {
     }
 
     pub(crate) fn start(&mut self, func: &mut Function, is_late: bool) {
-        self.is_late = is_late;
+        (self.is_late, self.idle) = (is_late, 0);
         self.settle(func, Change::Edges);
     }
 
@@ -198,11 +205,14 @@ impl<'a> Optimizer<'a> {
             // A second return from `setjmp` follows an edge that the IR does not have.
             let is_safe = !func.flags.contains(FunctionFlags::CALLS_RETURNS_TWICE)
                 || [CLEANUP.name, DEAD_CODE.name].contains(&pass.name);
-            if is_safe && self.options.goal >= pass.from {
-                let (options, is_late) = (self.options, self.is_late);
-                changed |= self.apply(func, pass.name, pass.reads, |func, flow| {
+            if is_safe && self.options.goal >= pass.from && self.idle >> pass.number & 1 == 0 {
+                let (options, is_late, idle) = (self.options, self.is_late, self.idle);
+                let has_changed = self.apply(func, pass.name, pass.reads, |func, flow| {
                     (pass.run)(func, &Context { options, facts, flow, is_late })
                 });
+                let is_finished = !has_changed || pass.number == DEAD_CODE.number;
+                self.idle = if has_changed { 0 } else { idle } | u32::from(is_finished) << pass.number;
+                changed |= has_changed;
             }
         }
         changed
@@ -218,6 +228,7 @@ impl<'a> Optimizer<'a> {
         if self.options.disabled.iter().any(|disabled| disabled == name) {
             return false;
         }
+        self.idle = 0;
         let (observer, mut change) = (self.observer, Change::Nothing);
         let mut job = Some((run, func));
         let mut step = || {

@@ -1,11 +1,12 @@
 //! Works through a unit's functions from the leaves of the call graph up.
 //!
 //! Each function has a rank, above those of the functions that it refers to, cycles aside. It may
-//! look at, and so waits for, only functions of lower rank. Threads take functions in order of rank,
-//! so they seldom wait, and the result does not depend on how many there are.
+//! look at, and so waits for, only functions of lower rank. A thread takes the function of lowest
+//! rank among those whose callees are done, so it seldom waits, and the result does not depend on how many there are.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use cranelift_entity::SecondaryMap;
 use rcc_ir::{CallFlags, Function, FunctionFlags, Inst, Module, Symbol, SymbolFlags};
@@ -24,7 +25,17 @@ pub struct Unit<'a> {
     /// By rank. Those that nothing can reach are left out.
     entries: Vec<Entry>,
     ranks: SecondaryMap<Symbol, Option<u32>>,
-    next: AtomicUsize,
+    queue: Mutex<Queue>,
+    queue_changed: Condvar,
+}
+
+/// The functions that no thread has started, by rank.
+struct Queue {
+    ready: BinaryHeap<Reverse<u32>>,
+    /// For each function, how many of its references are to functions of lower rank that are not done.
+    awaited: Vec<u32>,
+    unstarted: usize,
+    sleepers: usize,
 }
 
 struct Entry {
@@ -32,6 +43,8 @@ struct Entry {
     position: usize,
     /// Whether it can be dropped once its one call is inlined.
     is_called_once: bool,
+    /// The functions of higher rank that refer to it, once for each reference.
+    callers: Vec<u32>,
     input: Mutex<Function>,
     /// `None` if its thread panicked.
     output: OnceLock<Option<Callee>>,
@@ -103,44 +116,87 @@ impl<'a> Unit<'a> {
         let mut callers_first: Vec<usize> = (0..functions.len())
             .filter(|&position| depths[position].is_some() && is_copied(&functions[position]))
             .collect();
-        callers_first.sort_by_key(|&position| std::cmp::Reverse(depths[position]));
+        callers_first.sort_by_key(|&position| Reverse(depths[position]));
         for position in callers_first {
             let more = u32::from(uses[functions[position].symbol] > 1);
             referenced[position].iter().for_each(|&symbol| uses[symbol] += more);
         }
         let mut live: Vec<(usize, Function)> =
             functions.into_iter().enumerate().filter(|(position, _)| depths[*position].is_some()).collect();
-        live.sort_by_cached_key(|(position, func)| (depths[*position], std::cmp::Reverse(func.value_count())));
+        live.sort_by_cached_key(|(position, func)| (depths[*position], Reverse(func.value_count())));
         let mut ranks = SecondaryMap::new();
         live.iter().zip(0..).for_each(|((_, func), rank)| ranks[func.symbol] = Some(rank));
         let entry = |(position, func): (usize, Function)| Entry {
             position,
             is_called_once: uses[func.symbol] == 1 && facts.is_hidden(func.symbol),
+            callers: Vec::new(),
             input: Mutex::new(func),
             output: OnceLock::new(),
         };
-        let entries = live.into_iter().map(entry).collect();
-        Unit { module, facts, entries, ranks, next: AtomicUsize::new(0) }
+        let mut entries: Vec<Entry> = live.into_iter().map(entry).collect();
+        let mut awaited = vec![0; entries.len()];
+        for rank in 0..entries.len() as u32 {
+            let callees = referenced[entries[rank as usize].position].iter().filter_map(|&symbol| ranks[symbol]);
+            for callee in callees.filter(|&callee| callee < rank) {
+                entries[callee as usize].callers.push(rank);
+                awaited[rank as usize] += 1;
+            }
+        }
+        let ready = (0..entries.len() as u32).filter(|&rank| awaited[rank as usize] == 0).map(Reverse).collect();
+        let queue = Mutex::new(Queue { ready, awaited, unstarted: entries.len(), sleepers: 0 });
+        Unit { module, facts, entries, ranks, queue, queue_changed: Condvar::new() }
     }
 
     /// Optimises functions until none is left. Any number of threads may call it at once.
     /// `starting` is told of each function first.
     pub fn work(&self, optimizer: &mut Optimizer, starting: impl Fn(Symbol)) {
-        /// Releases the threads that wait for a function whose own thread panicked.
-        struct Release<'e>(&'e Entry);
-        impl Drop for Release<'_> {
+        /// Lets the other threads run out, if this one panics.
+        struct Abandon<'u, 'a>(&'u Unit<'a>);
+        impl Drop for Abandon<'_, '_> {
             fn drop(&mut self) {
-                self.0.output.get_or_init(|| None);
+                if std::thread::panicking() {
+                    self.0.lock_queue().unstarted = 0;
+                    self.0.queue_changed.notify_all();
+                    self.0.entries.iter().for_each(|entry| _ = entry.output.set(None));
+                }
             }
         }
-        loop {
-            let rank = self.next.fetch_add(1, Ordering::Relaxed);
-            let Some(entry) = self.entries.get(rank) else { return };
-            let _release = Release(entry);
+        let (_abandon, mut done) = (Abandon(self), None);
+        while let Some(rank) = self.next_rank(done) {
+            let entry = done.insert(&self.entries[rank]);
             let func = std::mem::take(&mut *entry.input.lock().unwrap_or_else(PoisonError::into_inner));
             starting(func.symbol);
-            entry.output.get_or_init(|| Some(self.optimize(optimizer, func, rank)));
+            _ = entry.output.set(Some(self.optimize(optimizer, func, rank)));
         }
+    }
+
+    /// Inlining can reveal a callee that nobody has started. That is no deadlock: the lowest rank that is not done waits for
+    /// nothing, and the thread that makes it ready takes it under the same lock.
+    fn next_rank(&self, done: Option<&Entry>) -> Option<usize> {
+        let mut queue = self.lock_queue();
+        for &caller in done.iter().flat_map(|entry| &entry.callers) {
+            queue.awaited[caller as usize] -= 1;
+            if queue.awaited[caller as usize] == 0 {
+                queue.ready.push(Reverse(caller));
+            }
+        }
+        while queue.unstarted > 0 {
+            if let Some(Reverse(rank)) = queue.ready.pop() {
+                queue.unstarted -= 1;
+                if queue.sleepers > 0 && (queue.unstarted == 0 || !queue.ready.is_empty()) {
+                    self.queue_changed.notify_all();
+                }
+                return Some(rank as usize);
+            }
+            queue.sleepers += 1;
+            queue = self.queue_changed.wait(queue).unwrap_or_else(PoisonError::into_inner);
+            queue.sleepers -= 1;
+        }
+        None
+    }
+
+    fn lock_queue(&self) -> MutexGuard<'_, Queue> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn optimize(&self, optimizer: &mut Optimizer, mut func: Function, rank: usize) -> Callee {
@@ -180,7 +236,10 @@ impl<'a> Unit<'a> {
             effects.remove(CallFlags::CONST | CallFlags::PURE);
         }
         let compact = optimizer.compact(&func);
-        Callee::new(compact, effects, is_final, self.entries[rank].is_called_once)
+        let mut callee = Callee::new(compact, effects, is_final);
+        (callee.is_called_once, callee.depth) = (self.entries[rank].is_called_once, growth.depth);
+        callee.may_be_emitted = !data.flags.contains(SymbolFlags::INLINE_ONLY);
+        callee
     }
 
     /// The functions that are still needed, in source order.

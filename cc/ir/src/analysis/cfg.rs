@@ -19,6 +19,8 @@ pub struct Cfg {
     /// The predecessors of block `b` are `preds[pred_starts[b]..pred_starts[b + 1]]`.
     pred_starts: Vec<u32>,
     preds: Vec<Predecessor>,
+    /// The blocks in the order in which the search came to them, each with the block that it came from.
+    discoveries: Vec<[Block; 2]>,
     stack: Vec<(Block, Edges, u32)>,
 }
 
@@ -52,6 +54,8 @@ impl Cfg {
         let visit = |block: Block| (block, func.out_edges(block), func.out_edges(block).len() as u32);
         self.rpo_index[func.entry().index()] = 0;
         self.stack.push(visit(func.entry()));
+        self.discoveries.clear();
+        self.discoveries.push([func.entry(); 2]);
         // The last edge is followed first, so that the result resembles the order of the source.
         while let Some((block, edges, unvisited)) = self.stack.last_mut() {
             if *unvisited == 0 {
@@ -63,6 +67,7 @@ impl Cfg {
             let successor = func.edges[edges.get(*unvisited as usize)].target;
             if self.rpo_index[successor.index()] == UNREACHABLE {
                 self.rpo_index[successor.index()] = 0;
+                self.discoveries.push([successor, *block]);
                 self.stack.push(visit(successor));
             }
         }
@@ -76,6 +81,10 @@ impl Cfg {
     #[inline]
     pub fn rpo(&self) -> &[Block] {
         &self.rpo
+    }
+
+    pub(super) fn discoveries(&self) -> &[[Block; 2]] {
+        &self.discoveries
     }
 
     #[inline]

@@ -19,6 +19,9 @@ const LARGE_FUNCTION: u32 = 3_000;
 /// How large a function may become by taking in copies of itself.
 const MAX_SIZE_UNFOLDED: u32 = 100;
 const MAX_SIZE_CALLED_ONCE: u32 = 1_500;
+/// Code is copied and simplified again at each level of inlining, so a long chain of calls is cut at these depths.
+const MAX_DEPTH_CALLED_ONCE: u32 = 8;
+const MAX_DEPTH_REQUIRED: u32 = 64;
 /// A frame that a callee adds stays for the whole of the caller, on every path and in every recursion.
 const MAX_FRAME: u64 = 256;
 const MAX_FRAME_CALLED_ONCE: u64 = 1_024;
@@ -31,7 +34,11 @@ pub struct Callee {
     /// What a call of it is known not to do.
     effects: CallFlags,
     is_final: bool,
-    is_called_once: bool,
+    pub is_called_once: bool,
+    /// Whether there can be a body to call.
+    pub may_be_emitted: bool,
+    /// How many levels of calls have been inlined in it.
+    pub depth: u32,
     /// It depends on having a frame of its own.
     prefers_own_frame: bool,
     /// Bit `i` is set if parameter `i` is tested, called or divided by, so that a constant would fold.
@@ -39,7 +46,7 @@ pub struct Callee {
 }
 
 impl Callee {
-    pub fn new(func: Function, effects: CallFlags, is_final: bool, is_called_once: bool) -> Callee {
+    pub fn new(func: Function, effects: CallFlags, is_final: bool) -> Callee {
         let (mut size, mut prefers_own_frame, mut deciding_params) = (0, false, 0);
         let params = &func.blocks[func.entry()].params;
         for value in func.order.iter().flat_map(|&block| func.insts(block)) {
@@ -58,7 +65,18 @@ impl Callee {
             deciding_params |= params.iter().take(64).position(|&param| param == decider).map_or(0, |index| 1 << index);
         }
         let frame = func.slots.values().map(|slot| slot.size).sum();
-        Callee { func, size, frame, effects, is_final, is_called_once, prefers_own_frame, deciding_params }
+        Callee {
+            func,
+            size,
+            frame,
+            effects,
+            is_final,
+            is_called_once: false,
+            may_be_emitted: false,
+            depth: 0,
+            prefers_own_frame,
+            deciding_params,
+        }
     }
 }
 
@@ -110,12 +128,13 @@ pub fn effects(func: &Function, flow: &Flow) -> CallFlags {
 pub struct Growth {
     size: u32,
     limit: u32,
+    pub depth: u32,
 }
 
 impl Growth {
     pub fn new(func: &Function) -> Growth {
         let size = func.order.iter().flat_map(|&block| func.insts(block)).map(|value| size_of(func, value)).sum();
-        Growth { size, limit: LARGE_FUNCTION.max(size * 2) }
+        Growth { size, limit: LARGE_FUNCTION.max(size * 2), depth: 0 }
     }
 }
 
@@ -151,11 +170,15 @@ pub fn run<'c>(
     sites.sort_by(|a, b| (a.2.size as f32 / a.3).total_cmp(&(b.2.size as f32 / b.3)));
     sites.retain(|&(_, call, callee, frequency)| {
         let added = callee.size.saturating_sub(size_of(func, call));
-        let is_required = callee.func.flags.contains(FunctionFlags::ALWAYS_INLINE);
+        let is_required = callee.func.flags.contains(FunctionFlags::ALWAYS_INLINE)
+            && (callee.depth < MAX_DEPTH_REQUIRED || !callee.may_be_emitted);
         let is_wanted = is_required
             || is_worthwhile(func, call, callee, frequency, options)
                 && (added == 0 || growth.size + added <= growth.limit);
-        growth.size += if is_wanted { added } else { 0 };
+        if is_wanted {
+            growth.size += added;
+            growth.depth = growth.depth.max(if added > 0 { callee.depth + 1 } else { 0 });
+        }
         is_wanted
     });
     // From the last, so that splitting a block moves each instruction once.
@@ -177,7 +200,7 @@ pub fn into_itself(func: &mut Function, options: &Options) -> Change {
     if calls.is_empty() || Growth::new(func).size * (1 + calls.len() as u32) > MAX_SIZE_UNFOLDED {
         return Change::Nothing;
     }
-    let body = Callee::new(func.clone(), CallFlags::empty(), true, false);
+    let body = Callee::new(func.clone(), CallFlags::empty(), true);
     if body.prefers_own_frame {
         return Change::Nothing;
     }
@@ -201,7 +224,7 @@ fn is_worthwhile(func: &Function, call: Value, callee: &Callee, frequency: f32, 
     if callee.size <= size_of(func, call) {
         return callee.frame <= MAX_FRAME;
     }
-    if callee.is_called_once && !flags.contains(FunctionFlags::COLD) {
+    if callee.is_called_once && callee.depth < MAX_DEPTH_CALLED_ONCE && !flags.contains(FunctionFlags::COLD) {
         return callee.size <= MAX_SIZE_CALLED_ONCE && callee.frame <= MAX_FRAME_CALLED_ONCE;
     }
     if options.goal == Goal::Size || frequency < 0.01 || func.calls[id].flags.contains(CallFlags::COLD) {

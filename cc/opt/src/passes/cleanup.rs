@@ -11,6 +11,10 @@ use crate::pipeline::{Change, Context};
 
 /// How many empty blocks one edge skips, which also ends the walk around an empty loop.
 const MAX_SKIPS: usize = 8;
+/// A chain of copies around a loop takes a round for each link. If the search has not settled by then, all parameters stay.
+const MAX_ROUNDS: usize = 50;
+/// Skipping a block takes time in the square of its parameters.
+const MAX_SKIPPED_PARAMS: usize = 100;
 
 pub fn run(func: &mut Function, cx: &Context) -> Change {
     let cfg = &cx.flow.cfg;
@@ -46,8 +50,11 @@ fn remove_constant_params(func: &mut Function, cfg: &Cfg) -> bool {
     let mut sources: Vec<Option<Value>> = vec![None; func.value_count()];
     let is_open =
         |func: &Function, value: Value| func[value] == Inst::Param && func.block_of(value) != Some(func.entry());
-    let mut changed = true;
+    let (mut changed, mut rounds) = (true, 0..MAX_ROUNDS);
     while std::mem::take(&mut changed) {
+        if rounds.next().is_none() {
+            return false;
+        }
         for &block in &blocks {
             for (index, &param) in func.blocks[block].params.iter().enumerate() {
                 let old = sources[param.index()];
@@ -145,7 +152,10 @@ impl Walk<'_> {
             let block = func.edges[edge].target;
             let Some(Inst::Jump(onward)) = func.first(block).map(|first| func[first]) else { return };
             let (params, next) = (&func.blocks[block].params, func.edges[onward].target);
-            if next == block || params.iter().any(|param| self.is_used_elsewhere.get(param.index()) != Some(&false)) {
+            if next == block
+                || params.len() > MAX_SKIPPED_PARAMS
+                || params.iter().any(|param| self.is_used_elsewhere.get(param.index()) != Some(&false))
+            {
                 return;
             }
             let passed = |&arg: &Value| {

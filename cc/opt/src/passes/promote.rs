@@ -3,6 +3,11 @@
 //! Accesses that overlap form one variable; a narrower access takes or sets its bits. Block
 //! parameters go at the iterated dominance frontier of the stores (Cytron et al.), but only where the
 //! variable is live. One walk of the dominator tree then replaces each load by the value in force.
+//!
+//! Thousands of variables that live through thousands of blocks would need a quadratic number of parameters, so those
+//! that an allowance does not cover stay in memory.
+
+use std::collections::BinaryHeap;
 
 use cranelift_entity::EntityRef;
 use rcc_ir::{BinaryOp, Block, Builder, Function, Home, Inst, Slot, Type, UnaryOp, Value};
@@ -10,6 +15,12 @@ use smallvec::SmallVec;
 
 use super::scalarize::slot_offset;
 use crate::pipeline::{Change, Context, Flow};
+
+/// The allowance is a number of edges on which a variable is live: so many for each edge of the function, and some more.
+const LIVE_ALLOWANCE: usize = 48;
+const BASE_ALLOWANCE: usize = 300_000;
+/// What a variable may use for each of its accesses when nothing else is left.
+const OWN_ALLOWANCE: usize = 16;
 
 #[derive(Clone, Copy)]
 struct Reference {
@@ -48,7 +59,7 @@ pub fn run(func: &mut Function, cx: &Context) -> Change {
         variable_of: vec![0; func.value_count()],
         params: vec![SmallVec::new(); func.blocks.len()],
     };
-    let mut placer = Placer::default();
+    let mut placer = Placer::new(func, cx.flow);
     let mut rest = &mut references[..];
     while let Some(&first) = rest.first() {
         let (mut len, mut end) = (0, first.offset + 1);
@@ -58,12 +69,12 @@ pub fn run(func: &mut Function, cx: &Context) -> Change {
         let group;
         (group, rest) = rest.split_at_mut(len);
         let Some(variable) = variable_for(group, (end - first.offset) as u32) else { continue };
+        group.sort_unstable_by_key(|reference| reference.position);
+        let Some(joins) = placer.joins(func, cx.flow, group, variable) else { continue };
         promotion.variables.push(variable);
         group
             .iter()
             .for_each(|reference| promotion.variable_of[reference.inst.index()] = promotion.variables.len() as u32);
-        group.sort_unstable_by_key(|reference| reference.position);
-        let joins = placer.joins(func, cx.flow, group, variable);
         if func.debug.is_on() {
             let only_value = only_value(func, group).filter(|_| joins.is_empty());
             func.debug.vacate(first.slot, only_value.map_or(Home::Lost, Home::Value));
@@ -137,12 +148,14 @@ fn variable_for(group: &[Reference], size: u32) -> Option<Variable> {
 /// Finds where variables need parameters. A mark is set if it is the current variable's number.
 #[derive(Default)]
 struct Placer {
-    frontiers: Vec<SmallVec<[Block; 2]>>,
+    allowance: usize,
     marks: Vec<Marks>,
     number: u32,
     defining: Vec<Block>,
     live: Vec<Block>,
     joins: Vec<Block>,
+    /// The places in reverse postorder of the definitions whose frontiers are yet to be found.
+    roots: BinaryHeap<u32>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -150,10 +163,27 @@ struct Marks {
     defines: u32,
     live_in: u32,
     joined: u32,
+    reached: u32,
 }
 
 impl Placer {
-    fn joins(&mut self, func: &Function, flow: &Flow, references: &[Reference], variable: Variable) -> &[Block] {
+    fn new(func: &Function, flow: &Flow) -> Placer {
+        let (mut edges, mut args) = (0, 0);
+        for &block in flow.cfg.rpo() {
+            edges += flow.cfg.preds(block).len();
+            args += flow.cfg.preds(block).len() * func.blocks[block].params.len();
+        }
+        Placer { allowance: (BASE_ALLOWANCE + LIVE_ALLOWANCE * edges).saturating_sub(args), ..Placer::default() }
+    }
+
+    /// `None` if the variable lives too widely.
+    fn joins(
+        &mut self,
+        func: &Function,
+        flow: &Flow,
+        references: &[Reference],
+        variable: Variable,
+    ) -> Option<&[Block]> {
         self.number += 1;
         self.marks.resize(func.blocks.len(), Marks::default());
         self.defining.clear();
@@ -179,9 +209,15 @@ impl Placer {
             self.live.clear();
         }
         if self.live.is_empty() {
-            return &[];
+            return Some(&[]);
         }
+        self.allowance += OWN_ALLOWANCE * references.len();
         while let Some(block) = self.live.pop() {
+            let Some(left) = self.allowance.checked_sub(flow.cfg.preds(block).len()) else {
+                self.live.clear();
+                return None;
+            };
+            self.allowance = left;
             for pred in flow.cfg.preds(block) {
                 let marks = &mut self.marks[pred.block.index()];
                 if marks.defines != self.number && std::mem::replace(&mut marks.live_in, self.number) != self.number {
@@ -189,31 +225,31 @@ impl Placer {
                 }
             }
         }
-        if self.frontiers.is_empty() {
-            self.find_frontiers(func, flow);
-        }
-        while let Some(block) = self.defining.pop() {
-            for &join in &self.frontiers[block.index()] {
-                let marks = &mut self.marks[join.index()];
-                if marks.live_in == self.number && std::mem::replace(&mut marks.joined, self.number) != self.number {
-                    self.joins.push(join);
-                    self.defining.push(join);
-                }
-            }
-        }
-        &self.joins
+        self.find_joins(func, flow);
+        Some(&self.joins)
     }
 
-    fn find_frontiers(&mut self, func: &Function, flow: &Flow) {
-        self.frontiers.resize(func.blocks.len(), SmallVec::new());
-        for &join in flow.cfg.rpo().iter().filter(|&&block| flow.cfg.preds(block).len() > 1) {
-            for pred in flow.cfg.preds(join) {
-                let mut runner = Some(pred.block);
-                while let Some(block) = runner.filter(|&block| {
-                    runner != flow.dominators.parent(join) && self.frontiers[block.index()].last() != Some(&join)
-                }) {
-                    self.frontiers[block.index()].push(join);
-                    runner = flow.dominators.parent(block);
+    /// Follows each definition, innermost first, through the blocks where it is live, to those that it does not dominate.
+    /// No block is passed twice (Sreedhar and Gao).
+    fn find_joins(&mut self, func: &Function, flow: &Flow) {
+        let Placer { marks, number, defining, live: pending, joins, roots, .. } = self;
+        roots.extend(defining.iter().map(|&block| flow.cfg.rpo_index(block) as u32));
+        while let Some(root) = roots.pop().map(|index| flow.cfg.rpo()[index as usize]) {
+            pending.push(root);
+            while let Some(block) = pending.pop() {
+                for next in func.successors(block) {
+                    let marks = &mut marks[next.index()];
+                    if marks.live_in != *number || marks.joined == *number {
+                        continue;
+                    }
+                    let is_new = std::mem::replace(&mut marks.reached, *number) != *number && marks.defines != *number;
+                    if next != root && flow.dominators.dominates(root, next) {
+                        pending.extend(is_new.then_some(next));
+                    } else {
+                        marks.joined = *number;
+                        joins.push(next);
+                        roots.extend(is_new.then(|| flow.cfg.rpo_index(next) as u32));
+                    }
                 }
             }
         }

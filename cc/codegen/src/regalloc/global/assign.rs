@@ -3,7 +3,11 @@
 //! Long intervals go first, as they are the hardest to fit. One that finds no free register may evict
 //! intervals whose uses are sparser than its own. The losers wait until all others are placed, and
 //! are then split, densest first, around what is really there.
+//!
+//! Each step takes time in proportion to the length of its interval, so there is an allowance of points. What it does not
+//! cover lives in memory, with a register only at its sites.
 
+use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use cranelift_entity::EntityRef;
@@ -22,6 +26,9 @@ use crate::regalloc::allocatable;
 pub const SAVE_COST: f32 = 1.5;
 /// Added to each length, so that the very shortest intervals do not outweigh everything.
 const BASE_LENGTH: f32 = 30.0;
+/// The allowance covers this many values that live throughout the function, and any small function whole.
+const LIVE_ALLOWANCE: usize = 48;
+const BASE_ALLOWANCE: usize = 2_000_000;
 
 pub struct Interval {
     pub bundle: VReg,
@@ -33,6 +40,12 @@ pub struct Interval {
     density: f32,
     /// How many splits it has come through.
     pub generation: u8,
+}
+
+impl Interval {
+    fn length(&self) -> usize {
+        self.segments.iter().map(|segment| segment.points().len()).sum()
+    }
 }
 
 type IntervalId = u32;
@@ -55,25 +68,44 @@ pub struct Assignment {
 impl Assignment {
     pub(super) fn run<I: Isa>(&mut self, context: &Context, graph: &mut Graph) -> Result<(), GaveUp> {
         self.start::<I>(context);
-        let length =
-            |interval: &Interval| interval.segments.iter().map(|segment| segment.end - segment.start).sum::<u32>();
-        let mut order: Vec<u64> =
-            self.intervals.iter().zip(0..).map(|(interval, id)| u64::from(!length(interval)) << 32 | id).collect();
-        order.sort_unstable();
-        for id in order.into_iter().map(|key| key as IntervalId) {
+        let allowance = BASE_ALLOWANCE + LIVE_ALLOWANCE * self.busy.len();
+        let mut order: Vec<(u32, IntervalId)> =
+            self.intervals.iter().zip(0..).map(|(interval, id)| (interval.length() as u32, id)).collect();
+        let sparsest = self.set_aside_sparsest(&mut order, allowance);
+        order.sort_unstable_by_key(|&(length, id)| u64::from(!length) << 32 | u64::from(id));
+        for (_, id) in order {
             if !self.try_free::<I>(context, id) && !self.try_evict::<I>(context, id) {
                 self.lose(id);
             }
         }
-        while let Some((_, id)) = self.losers.pop() {
-            if !self.try_free::<I>(context, id) {
+        let mut left = 2 * allowance;
+        let mut sparsest = sparsest.into_iter();
+        while let Some(id) = self.losers.pop().map(|loser| loser.1).or_else(|| sparsest.next().inspect(|_| left = 0)) {
+            left = left.saturating_sub(self.intervals[id as usize].length());
+            if left == 0 || !self.try_free::<I>(context, id) {
                 let interval = &mut self.intervals[id as usize];
                 let (bundle, generation, segments) =
                     (interval.bundle, interval.generation, std::mem::take(&mut interval.segments));
+                let segments = if left == 0 { sites_only(context, &segments) } else { segments };
                 graph.split::<I>(context, self, bundle, &segments, generation)?;
             }
         }
         Ok(())
+    }
+
+    /// Leaves in `order` the densest intervals that the allowance covers, and gives the others.
+    fn set_aside_sparsest(&self, order: &mut Vec<(u32, IntervalId)>, allowance: usize) -> Vec<IntervalId> {
+        if order.iter().map(|entry| entry.0 as usize).sum::<usize>() <= allowance {
+            return Vec::new();
+        }
+        order.sort_by_key(|entry| Reverse(self.intervals[entry.1 as usize].density.to_bits()));
+        let mut total = 0;
+        let covered = order.iter().take_while(|entry| {
+            total += entry.0 as usize;
+            total <= allowance
+        });
+        let covered = covered.count();
+        order.drain(covered..).map(|entry| entry.1).collect()
     }
 
     fn start<I: Isa>(&mut self, context: &Context) {
@@ -269,6 +301,20 @@ impl Assignment {
         self.intervals[id as usize].density = f32::INFINITY;
         (self.try_free::<I>(context, id) || self.try_evict::<I>(context, id)).then_some(()).ok_or(GaveUp)
     }
+}
+
+/// The parts of `segments` at which an instruction names the value.
+fn sites_only(context: &Context, segments: &[Segment]) -> Segments {
+    let mut parts = Segments::new();
+    for &segment in segments {
+        for site in context.liveness.sites_in(segment) {
+            if parts.last().is_none_or(|last| last.end <= site.start) {
+                let end = segment.end.min(site.start + u32::from(site.len));
+                extend(&mut parts, Segment { start: site.start, end, ..segment });
+            }
+        }
+    }
+    parts
 }
 
 #[inline]

@@ -3,11 +3,13 @@
 //! The most frequent copies are tried first. Joining is eager, because `split` can cut a bundle
 //! again wherever that is cheapest. A copy that remains makes its sides prefer the same register.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use cranelift_entity::EntityRef;
 use rcc_ir::Function;
 use smallvec::SmallVec;
 
-use super::liveness::{Liveness, Segment};
+use super::liveness::{Liveness, Point, Segment};
 use crate::Flow;
 use crate::machine::{Machine, Role, VReg};
 
@@ -15,6 +17,8 @@ pub type Segments = SmallVec<[Segment; 2]>;
 
 /// What sharing a register gains an instruction that can do without, beside a copy.
 const REUSE_GAIN: f32 = 0.1;
+/// A bundle of more segments grows in a tree, as inserting into its array would take quadratic time.
+const LONG_BUNDLE: usize = 256;
 
 #[derive(Clone, Copy)]
 pub struct Affinity {
@@ -32,6 +36,10 @@ pub struct Bundles {
     /// Between bundles, in both directions, sorted by `from`.
     affinities: Vec<Affinity>,
     copies: Vec<Affinity>,
+    /// While they are being joined, the segments of long bundles are here instead, by their ends.
+    long: BTreeMap<VReg, BTreeMap<Point, Segment>>,
+    /// Long bundles that are known to overlap.
+    rivals: BTreeSet<(VReg, VReg)>,
 }
 
 impl Bundles {
@@ -65,6 +73,10 @@ impl Bundles {
                 self.affinities.push(copy);
             }
         }
+        for (bundle, segments) in std::mem::take(&mut self.long) {
+            self.segments[bundle.index()] = segments.into_values().collect();
+        }
+        self.rivals.clear();
         for vreg in machine.vregs.keys() {
             self.leaders[vreg.index()] = self.find(vreg);
         }
@@ -120,9 +132,45 @@ impl Bundles {
         if small == large {
             return true;
         }
-        if self.segments(small).len() > self.segments(large).len() {
+        let len = |bundle: VReg| self.long.get(&bundle).map_or(self.segments(bundle).len(), BTreeMap::len);
+        if len(small) > len(large) {
             (small, large) = (large, small);
         }
+        let joined =
+            if len(large) > LONG_BUNDLE { self.join_long(small, large) } else { self.join_short(small, large) };
+        if joined {
+            self.leaders[small.index()] = large;
+        }
+        joined
+    }
+
+    fn join_long(&mut self, small: VReg, large: VReg) -> bool {
+        if self.rivals.contains(&(small, large)) {
+            return false;
+        }
+        let by_end = |segment: Segment| (segment.end, segment);
+        for bundle in [small, large] {
+            let segments = &mut self.segments[bundle.index()];
+            if segments.len() > LONG_BUNDLE {
+                self.long.insert(bundle, std::mem::take(segments).into_iter().map(by_end).collect());
+            }
+        }
+        let others = &self.long[&large];
+        let overlaps = |segment: &Segment| {
+            others.range(segment.start + 1..).next().is_some_and(|other| other.1.start < segment.end)
+        };
+        if self.segments(small).iter().chain(self.long.get(&small).into_iter().flat_map(BTreeMap::values)).any(overlaps)
+        {
+            self.rivals.insert((small, large));
+            return false;
+        }
+        let added = std::mem::take(&mut self.segments[small.index()]).into_iter().map(by_end);
+        let added = added.chain(self.long.remove(&small).into_iter().flatten());
+        self.long.entry(large).or_default().extend(added);
+        true
+    }
+
+    fn join_short(&mut self, small: VReg, large: VReg) -> bool {
         let position = |among: &[Segment], segment: &Segment| among.partition_point(|other| other.end <= segment.start);
         let others = self.segments(large);
         if self
@@ -143,7 +191,6 @@ impl Bundles {
             joined[at + before] = *segment;
             unmoved = at;
         }
-        self.leaders[small.index()] = large;
         true
     }
 }

@@ -173,7 +173,7 @@ impl Liveness {
         self.marks.clear();
         self.marks.resize(func.blocks.len(), Mark::default());
         self.edge_reads.sort_unstable_by_key(|&(vreg, _)| std::cmp::Reverse(vreg));
-        let mut budget = 1_000_000 + 100 * machine.insts.len();
+        let mut budget = 1_000_000 + 50 * machine.insts.len();
         for (vreg, data) in machine.vregs.iter() {
             self.segment_starts.push(self.segments.len() as u32);
             if data.written && self.definition(vreg) != Point::MAX {
@@ -324,7 +324,7 @@ impl Liveness {
         }
     }
 
-    /// Adds the segments of one value. Gives the number of blocks in which it lives.
+    /// Adds the segments of one value. Gives the number of edges on which it lives.
     fn trace(&mut self, vreg: VReg, flow: &Flow) -> usize {
         let definition = self.definition(vreg);
         let home = self.block_at(definition);
@@ -338,7 +338,9 @@ impl Liveness {
         while let Some((_, block)) = self.edge_reads.pop_if(|read| read.0 == vreg) {
             self.live_until(vreg, home, block, self.span(block).end);
         }
+        let mut edges = 0;
         while let Some(block) = self.pending.pop() {
+            edges += flow.cfg.preds(block).len();
             for pred in flow.cfg.preds(block) {
                 self.live_until(vreg, home, pred.block, self.span(pred.block).end);
             }
@@ -352,7 +354,7 @@ impl Liveness {
                 _ => self.segments.push(Segment { start, end, vreg }),
             }
         }
-        self.touched.len()
+        edges
     }
 
     #[inline]

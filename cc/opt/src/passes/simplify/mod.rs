@@ -75,6 +75,8 @@ pub fn run(func: &mut Function, cx: &Context) -> Change {
         cx.flow.dominators.preorder().iter().filter_map(|&block| simplifier.visit_block(block)).collect();
     let change = simplifier.change.max(Change::Edges.when(!decided.is_empty()));
     decided.into_iter().for_each(|(terminator, jump)| func[terminator] = jump);
+    // A value is replaced before any of its uses is visited.
+    func.assume_resolved();
     change
 }
 

@@ -60,6 +60,43 @@ const CASES: &[Case] = &[
         },
     },
     Case {
+        name: "live-values",
+        size: 2_000,
+        write: |dir, n| {
+            let (reads, writes) = (repeat(n, |i| format!("int v{i} = *p;\n")), repeat(n, |i| format!("*p = v{i};\n")));
+            let steps = repeat(n, |i| format!("if (*p) v{i} += v{};\n", (i * 7 + 1) % n));
+            one_file(dir, format!("void f(volatile int *p) {{\n{reads} while (*p) {{\n{steps}}} {writes}}}"))
+        },
+    },
+    Case {
+        name: "gotos",
+        size: 5_000,
+        write: |dir, n| {
+            let labels = repeat(n, |i| format!("l{i}: a += p[a]; if (a & 1) goto m{i};\n"));
+            let jumps = repeat(n, |i| format!("m{i}: if (p[a++]) goto l{};\n", n - 1 - i));
+            one_file(dir, format!("int f(int *p, int a) {{\n{labels}{jumps} return a; }}"))
+        },
+    },
+    Case {
+        name: "calls",
+        size: 2_000,
+        write: |dir, n| {
+            let link = |i: usize| {
+                format!(
+                    "static int f{}(int *p, int x) {{ if (p[{i}] > x) p[x] = 0; return f{i}(p, x + *p) ^ {i}; }}\n",
+                    i + 1
+                )
+            };
+            one_file(
+                dir,
+                format!(
+                    "int f0(int *p, int x) {{ return x; }}\n{} int f(int *p) {{ return f{n}(p, 1); }}",
+                    repeat(n, link)
+                ),
+            )
+        },
+    },
+    Case {
         name: "initialiser",
         size: 100_000,
         write: |dir, n| {
