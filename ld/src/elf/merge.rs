@@ -55,12 +55,12 @@ fn is_mergeable(section: &Section<'_>) -> bool {
 }
 
 fn merge_group<'a>(link: &Link<'a>, members: &[SectionId]) -> Group<'a> {
-    let mut maps = link.workers.map(members, |&id| split(link.section(id)));
+    let mut maps = link.workers.map(members, |&id| Pieces::new(members[0], split(link.section(id))));
     let align = u64::from(link.section(members[0]).align);
     let (mut pieces, mut starts, mut size) = (Names::default(), Vec::new(), 0u64);
-    pieces.reserve(maps.iter().map(Vec::len).sum::<usize>() / 2);
+    pieces.reserve(maps.iter().map(|map| map.offsets.len()).max().unwrap_or(0));
     for (&id, map) in members.iter().zip(&mut maps) {
-        let data = link.section(id).data;
+        let (data, map) = (link.section(id).data, &mut map.offsets);
         for index in 0..map.len() {
             let (start, hash) = map[index];
             let piece = &data[start as usize..map.get(index + 1).map_or(data.len(), |next| next.0 as usize)];
@@ -73,7 +73,6 @@ fn merge_group<'a>(link: &Link<'a>, members: &[SectionId]) -> Group<'a> {
             map[index].1 = starts[number as usize];
         }
     }
-    let maps = maps.into_iter().map(|offsets| Pieces::new(members[0], offsets)).collect();
     Group { members: members.to_vec(), pieces, starts, size, maps }
 }
 

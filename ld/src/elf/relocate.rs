@@ -1,5 +1,6 @@
 //! Copies an input section to the output and applies its relocations.
 
+use object::elf;
 use rcc_asm::Arch;
 use rcc_asm::reloc::{self, Field, Operand, PatchError, Reloc};
 
@@ -7,7 +8,7 @@ use super::arch::{aarch64, aarch64_thunks, riscv, x86_64};
 use super::image::Image;
 use super::model::*;
 use super::references::{Action, Site};
-use super::shape::Shape;
+use super::shape::{Pieces, Shape};
 
 /// Where one relocation applies.
 pub struct Patch<'p> {
@@ -69,6 +70,42 @@ impl PlainAddresses {
                 .address(&link.reference(file, index).filter(|target| link.is_plain(target))?.definition, addend),
         };
         reloc.patch(field, image.relative_to(reloc.base, address, place)).ok()
+    }
+}
+
+/// How to apply an absolute relocation against the symbol of a section. Debug information has millions of these, but only a
+/// few pairs of type and symbol in each section.
+#[derive(Clone, Copy)]
+struct Shortcut<'s> {
+    /// The type and the symbol.
+    info: u64,
+    reloc: &'s Reloc,
+    start: u64,
+    pieces: Option<&'s Pieces>,
+}
+
+impl<'s> Shortcut<'s> {
+    fn find(image: &Image<'s>, file: u32, rela: &Rela) -> Option<Shortcut<'s>> {
+        let (link, layout) = (image.link, image.layout);
+        let target = link.reference(file, rela.r_sym(LE, false)).filter(|target| link.is_plain(target))?;
+        let Definition { place: Place::Section(id), kind: elf::STT_SECTION, value: 0, .. } = target.definition else {
+            return None;
+        };
+        let reloc = reloc::lookup(link.arch(), rela.r_type(LE, false).0)
+            .filter(|reloc| reloc.operand == Operand::Address && reloc.base == reloc::Base::Zero)?;
+        let (home, pieces) = match layout.shapes.get(id) {
+            Shape::Cut(_) => return None,
+            Shape::Merged(pieces) => (pieces.leader, Some(pieces)),
+            Shape::Plain | Shape::Extended(_) => (id, None),
+        };
+        Some(Shortcut { info: rela.r_info.get(LE), reloc, start: layout.section_address(home), pieces })
+    }
+
+    #[inline(always)]
+    fn apply(&self, rela: &Rela, out: &mut [u8]) -> Option<()> {
+        let addend = rela.r_addend.get(LE) as u64;
+        let address = self.start.wrapping_add(self.pieces.map_or(addend, |pieces| pieces.map(addend)));
+        self.reloc.patch(out.get_mut(rela.r_offset.get(LE) as usize..)?, address as i64).ok()
     }
 }
 
@@ -134,7 +171,18 @@ fn relocate_unloaded(image: &Image<'_>, plain: &PlainAddresses, id: SectionId, o
     let (start, table) = (image.layout.section_address(id), reloc::table(link.arch()));
     // What stands for dead code. In these two sections a pair of zeros would end a list.
     let tombstone = i64::from(matches!(section.name, b".debug_ranges" | b".debug_loc"));
+    let mut shortcuts: [Option<Shortcut<'_>>; 32] = [None; 32];
     for rela in section.relocs {
+        let shortcut = &mut shortcuts[rela.r_sym(LE, false) as usize % 32];
+        if shortcut.is_none_or(|known| known.info != rela.r_info.get(LE))
+            && let Some(found) = Shortcut::find(image, section.file, rela)
+        {
+            *shortcut = Some(found);
+        }
+        if shortcut.as_ref().is_some_and(|known| known.info == rela.r_info.get(LE) && known.apply(rela, out).is_some())
+        {
+            continue;
+        }
         let offset = rela.r_offset.get(LE);
         let place = start.wrapping_add(offset);
         if out

@@ -25,7 +25,7 @@ pub struct Shapes {
 }
 
 impl Shapes {
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, id: SectionId) -> &Shape {
         match self.numbers.get(id.index()) {
             None | Some(0) => &Shape::Plain,
@@ -61,31 +61,45 @@ impl Shape {
     }
 }
 
-/// Speeds up the search of a sorted list of offsets: for each block of the section, how many come before it.
+/// Counts the members of a sorted list of distinct offsets that are below a limit, with no search.
 #[derive(Default)]
-struct BlockIndex(Vec<u32>);
+struct BlockIndex(Vec<IndexBlock>);
+
+/// 32 bytes of a section.
+#[derive(Clone, Copy)]
+struct IndexBlock {
+    /// How many offsets are in earlier blocks.
+    before: u32,
+    /// A bit for each offset in this one.
+    members: u32,
+}
 
 impl BlockIndex {
-    const BLOCK_SIZE: u64 = 64;
     /// A list this short is searched with no index.
     const SHORT: usize = 8;
 
-    fn new(offsets: impl ExactSizeIterator<Item = u32>) -> BlockIndex {
-        let mut counts = Vec::new();
-        if offsets.len() > Self::SHORT {
-            offsets.zip(0..).for_each(|(offset, before)| {
-                counts.resize((u64::from(offset) / Self::BLOCK_SIZE) as usize + 1, before)
-            });
+    fn new(offsets: impl ExactSizeIterator<Item = u32> + DoubleEndedIterator + Clone) -> BlockIndex {
+        let Some(last) = offsets.clone().next_back().filter(|_| offsets.len() > Self::SHORT) else {
+            return BlockIndex::default();
+        };
+        let mut blocks = vec![IndexBlock { before: 0, members: 0 }; (last / u32::BITS) as usize + 1];
+        offsets.for_each(|offset| blocks[(offset / u32::BITS) as usize].members |= 1 << (offset % u32::BITS));
+        for index in 1..blocks.len() {
+            blocks[index].before = blocks[index - 1].before + blocks[index - 1].members.count_ones();
         }
-        BlockIndex(counts)
+        BlockIndex(blocks)
     }
 
     /// The last of `items` whose offset is below `limit`.
     #[inline(always)]
     fn last_below<'t, T>(&self, items: &'t [T], limit: u64, offset: impl Fn(&T) -> u32) -> Option<&'t T> {
-        let first =
-            self.0.get((limit / Self::BLOCK_SIZE) as usize).or(self.0.last()).map_or(0, |&count| count as usize);
-        items[..first + items[first..].iter().take_while(|item| u64::from(offset(item)) < limit).count()].last()
+        match self.0.get((limit / u64::from(u32::BITS)) as usize) {
+            Some(block) => {
+                let count = block.before + (block.members & !(u32::MAX << (limit as u32 % u32::BITS))).count_ones();
+                items.get((count as usize).wrapping_sub(1))
+            }
+            None => items.iter().rfind(|item| u64::from(offset(item)) < limit),
+        }
     }
 }
 
@@ -188,7 +202,7 @@ impl CutCursor<'_> {
 pub struct Pieces {
     pub leader: SectionId,
     /// Each piece's offset in the input and in the leader, in order of the first. Never empty.
-    offsets: Vec<(u32, u32)>,
+    pub offsets: Vec<(u32, u32)>,
     index: BlockIndex,
 }
 
@@ -197,7 +211,7 @@ impl Pieces {
         Pieces { leader, index: BlockIndex::new(offsets.iter().map(|piece| piece.0)), offsets }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn map(&self, offset: u64) -> u64 {
         let limit = (offset as i64).max(0) as u64 + 1;
         let &(input, output) = self.index.last_below(&self.offsets, limit, |piece| piece.0).unwrap_or(&(0, 0));

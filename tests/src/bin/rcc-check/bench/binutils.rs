@@ -6,6 +6,9 @@ use rcc_tests::{Cmd, Compiler, Isa, Scratch, binary, find_tool};
 use std::fs;
 use std::path::PathBuf;
 
+/// The large link has so many more copies of `sqlite3.o`, with their symbols made local.
+const COPIES: usize = 60;
+
 pub fn run(options: &Options) -> Result<()> {
     let isa = options.isa;
     let dir = Scratch::new();
@@ -36,12 +39,28 @@ pub fn run(options: &Options) -> Result<()> {
         }
     }
     if options.includes("ld") {
-        // Left to themselves, mold and wild return early and finish in a child that would not be measured.
-        let lines = ["rcc-ld", "wild --no-fork", "mold --no-fork", "ld.lld-19", &isa.gnu("ld")].map(str::to_owned);
+        let lines = linkers(isa);
         for program in ["lua", "sqlite"] {
             let arguments = static_link_line(isa, &objects(program, options)?)?;
             race(options, &format!("link {program} with glibc, {isa}"), contenders(&lines, &arguments));
         }
+    }
+    if options.includes("large") {
+        // Only wild would drop the copies unasked.
+        let lines = linkers(isa).map(|line| line + " --no-gc-sections");
+        let mut inputs = objects("sqlite", options)?;
+        let original = gcc_output("sqlite", options)?.join("sqlite3.o");
+        dir.command(&format!("{} --wildcard --localize-symbol=*", isa.gnu("objcopy")))
+            .arg(original)
+            .arg("0.o")
+            .run()
+            .checked()?;
+        for copy in 1..COPIES {
+            fs::copy(dir.path("0.o"), dir.path(&format!("{copy}.o")))?;
+        }
+        inputs.extend((0..COPIES).map(|copy| format!("{copy}.o")));
+        let title = format!("link {} sqlites, {isa}", COPIES + 1);
+        race(options, &title, contenders(&lines, &static_link_line(isa, &inputs)?));
     }
     if options.includes("ar") {
         let lines = ["rcc-ar", "llvm-ar-19", &isa.gnu("ar")].map(|tool| format!("{tool} rcs out"));
@@ -50,6 +69,11 @@ pub fn run(options: &Options) -> Result<()> {
         race(options, &format!("archive glibc, {isa}"), contenders(&lines, &members));
     }
     Ok(())
+}
+
+/// Left to themselves, mold and wild return early and finish in a child that would not be measured.
+fn linkers(isa: Isa) -> [String; 5] {
+    ["rcc-ld", "wild --no-fork", "mold --no-fork", "ld.lld-19", &isa.gnu("ld")].map(str::to_owned)
 }
 
 /// A folder with gcc's assembly and objects, with debug information, for each file of a program.
