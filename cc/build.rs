@@ -3,9 +3,6 @@
 //! Loading shared libraries and relocating the instruction tables would take a third of the time that compiling a small
 //! file does. Rust's own `crt-static` cannot be chosen by a package, so `cargo install` would miss it. Instead the
 //! libraries that `std` asks for are shadowed by linker scripts that name their static forms.
-//!
-//! The allocator stays glibc's. mimalloc is faster only with huge pages, which double the time of a cold build in a
-//! virtual machine.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -1,8 +1,12 @@
-//! The allocator of every tool: the system's, but that running out of memory is an error with status 1, not an abort.
+//! The allocator of every tool: [`Heap`], but that running out of memory is an error with status 1, not an abort.
 //!
 //! Input within the limits can still need more than the machine or `ulimit` allows.
 
-use std::alloc::{GlobalAlloc, Layout, System};
+#[path = "heap.rs"]
+mod heap;
+
+use heap::Heap;
+use std::alloc::{GlobalAlloc, Layout};
 use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -29,29 +33,29 @@ impl Allocator {
     }
 }
 
-// SAFETY: each method passes its arguments to the system's allocator, and returns that one's answer or does not return.
+// SAFETY: each method passes its arguments to the heap, and returns that one's answer or does not return.
 unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller keeps the same contract.
-        self.checked(unsafe { System.alloc(layout) })
+        self.checked(unsafe { Heap.alloc(layout) })
     }
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         // SAFETY: as above.
-        self.checked(unsafe { System.alloc_zeroed(layout) })
+        self.checked(unsafe { Heap.alloc_zeroed(layout) })
     }
 
     #[inline]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         // SAFETY: as above.
-        self.checked(unsafe { System.realloc(block, layout, size) })
+        self.checked(unsafe { Heap.realloc(block, layout, size) })
     }
 
     #[inline]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         // SAFETY: as above.
-        unsafe { System.dealloc(block, layout) }
+        unsafe { Heap.dealloc(block, layout) }
     }
 }
