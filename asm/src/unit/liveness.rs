@@ -18,8 +18,8 @@ enum Body<'a> {
 }
 
 pub(super) struct Liveness<'a> {
-    symbols: &'a [SymbolInfo<'a>],
     bodies: Vec<Body<'a>>,
+    is_defined: Vec<bool>,
     is_live: Vec<bool>,
     /// Whether something kept uses the symbol other than through a weak reference.
     is_used: Vec<bool>,
@@ -27,7 +27,7 @@ pub(super) struct Liveness<'a> {
 }
 
 impl<'a> Liveness<'a> {
-    pub fn new(unit: &'a Unit, symbols: &'a [SymbolInfo<'a>]) -> Liveness<'a> {
+    pub fn new(unit: &'a Unit, symbols: &[SymbolInfo]) -> Liveness<'a> {
         let mut bodies = vec![Body::None; symbols.len()];
         for batch in unit.batches() {
             for function in &batch.functions {
@@ -45,16 +45,20 @@ impl<'a> Liveness<'a> {
                 *body = Body::None;
             }
         }
+        let is_defined = |(body, info): (&Body, &SymbolInfo)| {
+            info.keep != Keep::Never && (info.definition != Definition::Given || !matches!(body, Body::None))
+        };
+        let is_defined = bodies.iter().zip(symbols).map(is_defined).collect();
         let flags = vec![false; symbols.len()];
-        let mut liveness = Liveness { symbols, bodies, is_live: flags.clone(), is_used: flags, pending: Vec::new() };
-        liveness.propagate();
+        let mut liveness = Liveness { bodies, is_defined, is_live: flags.clone(), is_used: flags, pending: Vec::new() };
+        liveness.propagate(symbols);
         liveness
     }
 
-    fn propagate(&mut self) {
+    fn propagate(&mut self, symbols: &[SymbolInfo]) {
         // An asm label can give a declaration the name of an optional definition.
         let mut optional = HashMap::new();
-        for (info, id) in self.symbols.iter().zip((0..).map(SymbolId)) {
+        for (info, id) in symbols.iter().zip((0..).map(SymbolId)) {
             match info.keep {
                 _ if !self.is_defined(id) || matches!(self.bodies[id.0 as usize], Body::Within(_)) => {}
                 Keep::Always => self.keep(id),
@@ -63,7 +67,7 @@ impl<'a> Liveness<'a> {
             }
         }
         while let Some(id) = self.pending.pop() {
-            let info = &self.symbols[id.0 as usize];
+            let info = &symbols[id.0 as usize];
             match (self.bodies[id.0 as usize], info.definition) {
                 _ if !self.is_defined(id) => optional.get(info.name).into_iter().for_each(|&twin| self.keep(twin)),
                 (_, Definition::Alias(target)) => self.mark_used(target),
@@ -110,9 +114,7 @@ impl<'a> Liveness<'a> {
     }
 
     pub fn is_defined(&self, id: SymbolId) -> bool {
-        let info = &self.symbols[id.0 as usize];
-        info.keep != Keep::Never
-            && (info.definition != Definition::Given || !matches!(self.bodies[id.0 as usize], Body::None))
+        self.is_defined[id.0 as usize]
     }
 
     /// Whether `function` is kept. Of two bodies for one symbol, the later counts.

@@ -19,7 +19,6 @@ pub use encoder::{Encoder, Fragments};
 
 use crate::parse::{SourceOptions, build_object};
 use crate::{Diagnostic, Options, SymbolId};
-use std::borrow::Cow;
 
 #[derive(Clone, Debug)]
 pub struct UnitOptions {
@@ -89,25 +88,25 @@ impl Unit {
     }
 
     pub fn finish(self, symbols: &[SymbolInfo]) -> Result<Output, Vec<Diagnostic>> {
-        self.finish_with(symbols, |_, _| {})
+        self.finish_with(symbols.to_vec(), |_, _| {})
     }
 
     /// Like `finish`, but first lets `describe` add debug information, given a test of which definitions are kept.
     pub fn finish_with(
         self,
-        symbols: &[SymbolInfo],
+        symbols: Vec<SymbolInfo>,
         describe: impl FnOnce(&dyn Fn(SymbolId) -> bool, &mut DebugData),
     ) -> Result<Output, Vec<Diagnostic>> {
-        let live = liveness::Liveness::new(&self, symbols);
+        let live = liveness::Liveness::new(&self, &symbols);
         let mut debug = DebugData { first_label: symbols.len() as u32, sections: Vec::new(), batches: Vec::new() };
         describe(&|symbol| live.is_live(symbol) && live.is_defined(symbol), &mut debug);
-        let mut symbols = Cow::Borrowed(symbols);
         let darwin_labels = (debug.first_label..).take(if self.is_darwin() { debug.sections.len() } else { 0 });
         let labels: Vec<String> = darwin_labels.map(|id| format!("L_{id}")).collect();
+        let mut symbols: Vec<SymbolInfo<'_>> = symbols;
         for (index, name) in debug.sections.iter().enumerate() {
             let section = Placement::Named { name: name.as_bytes(), writable: false };
             let name = labels.get(index).map_or(&[][..], String::as_bytes);
-            symbols.to_mut().push(SymbolInfo { name, section, ..SymbolInfo::default() });
+            symbols.push(SymbolInfo { name, section, ..SymbolInfo::default() });
         }
         let symbols = &*symbols;
         if self.options.text {

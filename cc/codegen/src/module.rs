@@ -40,7 +40,7 @@ pub fn finish_unit(
     }
     unit.data(data);
     module.asm.iter().for_each(|asm| unit.top_level_asm(asm.loc.source, &asm.text));
-    unit.finish_with(&symbols, describe)
+    unit.finish_with(symbols, describe)
 }
 
 fn section_of(table: &str, entry: &Structor) -> String {

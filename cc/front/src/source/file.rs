@@ -12,7 +12,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use hashbrown::HashMap;
 use memmap2::{Mmap, MmapOptions};
 
-use crate::lex::chunk::{self, Chunk};
+use super::lines::LineIndex;
 
 /// The number of zero bytes that follow a file's text.
 pub(crate) const PADDING: usize = 32;
@@ -29,7 +29,7 @@ pub struct File {
     storage: Storage,
     pub(crate) identity: Identity,
     pub(crate) modified: Option<u64>,
-    line_starts: OnceLock<Vec<u32>>,
+    lines: OnceLock<LineIndex>,
 }
 
 enum Storage {
@@ -64,7 +64,7 @@ impl File {
     }
 
     fn new(storage: Storage, identity: Identity) -> File {
-        let mut file = File { storage, identity, modified: None, line_starts: OnceLock::new() };
+        let mut file = File { storage, identity, modified: None, lines: OnceLock::new() };
         let text = file.text().strip_prefix(b"\xEF\xBB\xBF").unwrap_or(file.text());
         if text.len() != file.text().len() || memchr::memchr(b'\r', text).is_some() {
             file.storage = Storage::padded(with_unix_line_endings(text));
@@ -115,25 +115,7 @@ impl File {
 
     /// The number of the line that holds `offset`, and the offset at which that line starts.
     pub(crate) fn line_at(&self, offset: u32) -> (u32, u32) {
-        let starts = self.line_starts();
-        let line = starts.partition_point(|&start| start <= offset);
-        (line as u32, starts[line - 1])
-    }
-
-    pub(super) fn line_starts(&self) -> &[u32] {
-        self.line_starts.get_or_init(|| {
-            // Lines are too short for a search for each to pay.
-            let (text, mut starts) = (self.padded_text(), Vec::with_capacity(self.text().len() / 24 + 1));
-            starts.push(0);
-            for at in (0..self.text().len()).step_by(chunk::WIDTH) {
-                let mut ends = Chunk::at(text, at).any_of([b'\n']);
-                while ends != 0 {
-                    starts.push(at as u32 + ends.trailing_zeros() + 1);
-                    ends &= ends - 1;
-                }
-            }
-            starts
-        })
+        self.lines.get_or_init(|| LineIndex::new(self.padded_text(), self.text().len())).line_at(offset)
     }
 }
 
