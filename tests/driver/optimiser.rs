@@ -106,7 +106,7 @@ fn functions_too_large_to_optimise_fully_compute_the_same() {
     let dir = folder(&[("main.c", &source)]);
     let [plain, fast, small] = ["-O0", "-O2 -g -fverify-ir", "-Os"].map(|level| {
         dir.command(&format!("rcc {level} main.c")).succeeds();
-        dir.command(&dir.path("a.out").display().to_string()).run().text().to_owned()
+        dir.command(&dir.path("a.out").display().to_string()).succeeds().text()
     });
     assert_eq!(plain.lines().count(), bodies.len());
     assert_eq!([&fast, &small], [&plain; 2]);
@@ -125,6 +125,6 @@ fn files_past_those_held_in_memory_still_lend_and_warn_once() {
     }
     let files: String = (0..COUNT).map(|i| format!(" {i}.c")).collect();
     let run = dir.command(&format!("rcc -O2 main.c{files}")).run();
-    assert_eq!(run.errors().matches("warning:").count(), COUNT);
+    assert_eq!(run.stderr.matches("warning:").count(), COUNT);
     assert_eq!(status_of(&dir, &format!("-w -O2 main.c{files}")), COUNT as i32);
 }

@@ -33,6 +33,8 @@ pub struct Backend<'a> {
 #[derive(Default)]
 pub struct Product {
     ir: Vec<Function>,
+    /// The indices in `ir` of the functions that may be small enough to lend.
+    small: Vec<usize>,
     native: native::Product,
 }
 
@@ -51,7 +53,7 @@ impl<'a> Backend<'a> {
                 debug: options.debug_info,
                 stack_protector: options.stack_protector != StackProtector::None,
             },
-            optimization: Optimization::new(options, cx, emit == Emit::Exports),
+            optimization: Optimization::new(options, cx, false),
             native: native::Settings::new(options, options.target.native()?, cx, emit)?,
         })
     }
@@ -75,12 +77,10 @@ impl<'a> Backend<'a> {
         self.lower.optimize || self.emit == Emit::Ir
     }
 
-    pub fn exports(&self, module: &Module, products: Vec<Product>, budget: &Budget, times: &mut Times) -> Exports {
-        let functions = products.into_iter().flat_map(|product| product.ir).collect();
-        let optimized = self
-            .optimization
-            .as_ref()
-            .map(|optimization| optimization.unit(module, functions, self.file, budget, times).0);
+    pub fn exports(&self, module: &Module, products: &[Product], budget: &Budget, times: &mut Times) -> Exports {
+        let small = products.iter().flat_map(|product| product.small.iter().map(|&index| product.ir[index].clone()));
+        let optimized = Optimization::new(self.options, self.cx, true)
+            .map(|optimization| optimization.unit(module, small.collect(), self.file, budget, times).0);
         Exports::new(module, optimized.unwrap_or_default())
     }
 
@@ -180,7 +180,7 @@ impl Worker<'_> {
     pub fn compile(&mut self, types: &Types, tree: &tree::Function, product: &mut Product) {
         /// A function with more nodes is too large to lend.
         const MAX_EXPORTED_WEIGHT: usize = 250;
-        if self.backend.emit == Emit::Exports && tree.weight() > MAX_EXPORTED_WEIGHT || self.has_given_up {
+        if self.has_given_up {
             return;
         }
         let names = &self.backend.cx.names;
@@ -197,6 +197,7 @@ impl Worker<'_> {
         }
         self.generator.outline(tree, &mut product.native);
         if let Some(optimizer) = &mut self.optimizer {
+            product.small.extend((tree.weight() <= MAX_EXPORTED_WEIGHT).then_some(product.ir.len()));
             product.ir.push(during(Stage::Optimise, || optimizer.prepare(&mut self.function)));
         } else if self.backend.keeps_ir() {
             product.ir.push(self.function.clone());

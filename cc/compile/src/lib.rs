@@ -59,8 +59,6 @@ pub enum Emit {
     Preprocessed,
     /// Only diagnostics, as `-fsyntax-only`.
     Nothing,
-    /// Only the small functions, for the program's other files to inline.
-    Exports,
     Ir,
     Assembly,
     Object,
@@ -75,7 +73,6 @@ pub struct Outcome {
     /// The files that were read, the source first.
     pub dependencies: Vec<Dependency>,
     pub times: Times,
-    exports: Exports,
 }
 
 pub struct Compiler {
@@ -109,35 +106,43 @@ impl Compiler {
 
     /// Compiles many files in parallel, and gives their outcomes in the same order.
     pub fn compile_all(&self, jobs: &[Job<'_>]) -> Vec<Outcome> {
-        let size = |job: &Job<'_>| match job.source {
+        self.map_jobs(jobs.iter().map(|job| (job, ())).collect(), |job, ()| unit::compile(self, job, None))
+    }
+
+    /// Like [`Compiler::compile_all`], for files that are linked into one executable: from `-O2`, each may inline the
+    /// small functions of the others.
+    pub fn compile_program(&mut self, jobs: &[Job<'_>]) -> Vec<Outcome> {
+        /// Each takes about a megabyte while it waits for the rest. Later files are parsed again instead.
+        const MAX_HELD_FILES: usize = 200;
+        let can_be_read_twice = |job: &Job<'_>| !matches!(job.source, Source::File(path) if !path.is_file());
+        let lends: Vec<bool> = jobs.iter().map(|job| job.language == Language::C && can_be_read_twice(job)).collect();
+        let is_optimized = matches!(self.options.opt_level, OptLevel::O2 | OptLevel::O3) && !self.options.no_inline;
+        if !is_optimized || lends.iter().filter(|&&lends| lends).count() < 2 {
+            return self.compile_all(jobs);
+        }
+        let surveys = self.map_jobs(jobs.iter().zip(0..).collect(), |job, index: usize| {
+            let (exports, parsed) = lends[index].then(|| unit::survey(self, job))?;
+            Some((exports, (index < MAX_HELD_FILES).then_some(parsed)))
+        });
+        let held = surveys.into_iter().map(|survey| {
+            let (exports, parsed) = survey?;
+            self.exports.extend(exports);
+            parsed
+        });
+        let held = jobs.iter().zip(held).collect();
+        self.map_jobs(held, |job, parsed| unit::compile(self, job, parsed))
+    }
+
+    fn map_jobs<T: Send, R: Send>(&self, jobs: Vec<(&Job<'_>, T)>, work: impl Fn(&Job<'_>, T) -> R + Sync) -> Vec<R> {
+        let size = |(job, _): &(&Job<'_>, T)| match job.source {
             Source::File(path) => path.metadata().map_or(0, |file| file.len()),
             Source::Memory { text, .. } => text.len() as u64,
         };
         self.unstarted_jobs.fetch_add(jobs.len(), Relaxed);
-        self.threads.map_largest_first(jobs.to_vec(), size, |job| {
+        self.threads.map_largest_first(jobs, size, |(job, input)| {
             self.unstarted_jobs.fetch_sub(1, Relaxed);
-            unit::compile(self, &job)
+            work(job, input)
         })
-    }
-
-    /// Like [`Compiler::compile_all`], for files that are linked into one executable: from `-O2`, each may inline the
-    /// small functions of the others. Parsing them twice costs less than holding them all at once would.
-    pub fn compile_program(&mut self, jobs: &[Job<'_>]) -> Vec<Outcome> {
-        let can_be_read_twice = |job: &&Job<'_>| !matches!(job.source, Source::File(path) if !path.is_file());
-        let lenders = jobs.iter().filter(|job| job.language == Language::C).filter(can_be_read_twice);
-        let lenders: Vec<Job<'_>> = lenders.map(|&job| Job { emit: Emit::Exports, ..job }).collect();
-        if lenders.len() < 2 || !matches!(self.options.opt_level, OptLevel::O2 | OptLevel::O3) || self.options.no_inline
-        {
-            return self.compile_all(jobs);
-        }
-        let mut times = Times::default();
-        for outcome in self.compile_all(&lenders) {
-            self.exports.extend(outcome.exports);
-            times.add(&outcome.times);
-        }
-        let mut outcomes = self.compile_all(jobs);
-        outcomes[0].times.add(&times);
-        outcomes
     }
 
     /// Frees `value` only if anything could still use the memory.

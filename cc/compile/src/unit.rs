@@ -1,20 +1,60 @@
 //! One file's way through the compiler.
 
-use crate::activity::{self, Stage, during};
-use crate::backend::Backend;
+use crate::activity::{self, Stage, Times, during};
+use crate::backend::{Backend, Product};
 use crate::{
     Addressing, Compiler, Emit, Job, Language, OptLevel, Options, Outcome, Source, StackProtector, assembly, pipeline,
 };
 use rcc_asm::{Arch, System};
 use rcc_front::lang::Lang;
-use rcc_front::pp::{self, Preprocessor, PrintOptions};
+use rcc_front::pp::{self, Dependency, Preprocessor, PrintOptions};
 use rcc_front::target::{self, MacroOptions, Os, TargetInfo};
 use rcc_front::{Context, sema};
+use rcc_opt::Exports;
 use std::borrow::Cow;
 use std::io;
 use std::path::Path;
 
-pub fn compile(compiler: &Compiler, job: &Job<'_>) -> Outcome {
+/// A file that the front end has finished with.
+pub struct Parsed {
+    cx: Context,
+    dependencies: Vec<Dependency>,
+    times: Times,
+    contents: Contents,
+}
+
+enum Contents {
+    Failed,
+    Text(Vec<u8>),
+    Code(Box<sema::Unit>, Vec<Product>),
+}
+
+/// Starts from `parsed`, if `survey` has been there first.
+pub fn compile(compiler: &Compiler, job: &Job<'_>, parsed: Option<Parsed>) -> Outcome {
+    let (mut outcome, times) = with_unit(compiler, job, |unit| match job.language {
+        Language::Assembly => unit.assemble(),
+        _ => unit.finish(parsed.unwrap_or_else(|| unit.parse())),
+    });
+    outcome.times.add(&times);
+    outcome
+}
+
+/// Parses a C file, and finds what it can lend to the program's other files.
+pub fn survey(compiler: &Compiler, job: &Job<'_>) -> (Exports, Parsed) {
+    let ((exports, mut parsed), times) = with_unit(compiler, job, |unit| {
+        let mut parsed = unit.parse();
+        let exports = match &parsed.contents {
+            Contents::Code(code, products) => Backend::new(&compiler.options, &parsed.cx, unit.name, job.emit)
+                .map(|backend| backend.exports(&code.module, products, &compiler.threads, &mut parsed.times)),
+            _ => None,
+        };
+        (exports.unwrap_or_default(), parsed)
+    });
+    parsed.times.add(&times);
+    (exports, parsed)
+}
+
+fn with_unit<T>(compiler: &Compiler, job: &Job<'_>, work: impl FnOnce(&Unit<'_>) -> T) -> (T, Times) {
     let (name, input) = match job.source {
         Source::File(path) => {
             let original = (job.language == Language::Preprocessed).then(|| original_name(path)).flatten();
@@ -22,16 +62,7 @@ pub fn compile(compiler: &Compiler, job: &Job<'_>) -> Outcome {
         }
         Source::Memory { name, text } => (name.into(), pp::Input::Text { name, bytes: text }),
     };
-    let unit = Unit { compiler, job, name: &name, input };
-    let (mut outcome, times) = activity::on_file(&name, compiler.options.time_stages, || match job.language {
-        Language::Assembly => unit.assemble(),
-        _ => unit
-            .translate(false)
-            .or_else(|| unit.translate(true))
-            .expect("a unit that is held back whole is never stale"),
-    });
-    outcome.times.add(&times);
-    outcome
+    activity::on_file(&name, compiler.options.time_stages, || work(&Unit { compiler, job, name: &name, input }))
 }
 
 /// The source that a preprocessed file was made from, by its first line marker. An object is then the same whether or not
@@ -50,21 +81,26 @@ struct Unit<'a> {
 }
 
 impl Unit<'_> {
+    fn parse(&self) -> Parsed {
+        self.try_parse(false).or_else(|| self.try_parse(true)).expect("a unit that is held back whole is never stale")
+    }
+
     /// `None` if a late declaration changed what code already made should be, so that only `whole_unit` will do.
-    fn translate(&self, whole_unit: bool) -> Option<Outcome> {
+    fn try_parse(&self, whole_unit: bool) -> Option<Parsed> {
         let (Compiler { options, files, dialects, threads, .. }, Job { language, emit, .. }) =
             (self.compiler, *self.job);
         let dialect = dialects[language as usize].get_or_init(|| Dialect::new(options, language));
         let cx = Context::new(dialect.lang.clone(), options.warnings.clone());
         let mut preprocessor = Preprocessor::new(&cx, &dialect.preprocessor, files, self.input);
-        let (mut times, mut exports) = Default::default();
+        let mut times = Times::default();
 
         let is_only_preprocessed = matches!(emit, Emit::Dependencies | Emit::Preprocessed);
-        let output = if is_only_preprocessed || language == Language::AssemblyWithCpp {
+        let contents = if is_only_preprocessed || language == Language::AssemblyWithCpp {
             let mut text = Vec::new();
             let sink: &mut dyn io::Write = if emit == Emit::Dependencies { &mut io::sink() } else { &mut text };
             let print = if is_only_preprocessed { options.print } else { PrintOptions::default() };
-            during(Stage::Preprocess, || preprocessor.print(print, sink)).ok().map(|()| text)
+            during(Stage::Preprocess, || preprocessor.print(print, sink))
+                .map_or(Contents::Failed, |()| Contents::Text(text))
         } else if let Some(backend) = Backend::new(options, &cx, self.name, emit) {
             let checker = sema::Options { whole_unit, ..dialect.checker.clone() };
             let (parsed, products);
@@ -72,19 +108,27 @@ impl Unit<'_> {
                 sema::parse_unit(&cx, &checker, tokens, sink)
             });
             match parsed {
-                None => None,
-                Some(_) if emit == Emit::Nothing => Some(Vec::new()),
+                None => Contents::Failed,
+                Some(_) if emit == Emit::Nothing => Contents::Text(Vec::new()),
                 Some(parsed) if parsed.is_stale => return None,
-                Some(parsed) if emit == Emit::Exports => {
-                    exports = backend.exports(&parsed.module, products, threads, &mut times);
-                    None
-                }
-                Some(parsed) => backend.finish(parsed, &self.compiler.exports, products, threads, &mut times),
+                Some(parsed) => Contents::Code(Box::new(parsed), products),
             }
         } else {
-            None
+            Contents::Failed
         };
+        let dependencies = preprocessor.dependencies().to_vec();
+        self.compiler.discard(preprocessor);
+        Some(Parsed { cx, dependencies, times, contents })
+    }
 
+    fn finish(&self, Parsed { cx, dependencies, mut times, contents }: Parsed) -> Outcome {
+        let (Compiler { options, exports, threads, .. }, Job { language, emit, .. }) = (self.compiler, *self.job);
+        let output = match contents {
+            Contents::Failed => None,
+            Contents::Text(text) => Some(text),
+            Contents::Code(code, products) => Backend::new(options, &cx, self.name, emit)
+                .and_then(|backend| backend.finish(*code, exports, products, threads, &mut times)),
+        };
         let mut output = output.filter(|_| !cx.diagnostics.has_errors());
         let mut diagnostics = cx.render_diagnostics(options.color);
         if language == Language::AssemblyWithCpp && emit == Emit::Object {
@@ -92,10 +136,8 @@ impl Unit<'_> {
                 during(Stage::Assemble, || assembly::assemble(options, self.name, &text, &mut diagnostics))
             });
         }
-        let dependencies = preprocessor.dependencies().to_vec();
-        self.compiler.discard(preprocessor);
         self.compiler.discard(cx);
-        Some(Outcome { output, diagnostics, dependencies, times, exports })
+        Outcome { output, diagnostics, dependencies, times }
     }
 
     fn assemble(&self) -> Outcome {
