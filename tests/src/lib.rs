@@ -16,6 +16,7 @@ pub mod abi;
 pub mod assemblers;
 mod command;
 mod compiler;
+pub mod docs;
 pub mod generator;
 mod isa;
 

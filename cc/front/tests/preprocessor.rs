@@ -5,7 +5,7 @@
 use rcc_front::Context;
 use rcc_front::pp::{Input, Options, Preprocessor, PrintOptions};
 use rcc_front::source::FileCache;
-use rcc_tests::{Cmd, Random, have};
+use rcc_tests::{Cmd, Random, have, test_seed};
 
 #[test]
 fn macros_expand_as_in_gcc() {
@@ -23,7 +23,7 @@ fn compare(generate: fn(&mut Random) -> String) {
     }
     let rounds: u64 = std::env::var("RCC_PP_ROUNDS").map_or(150, |rounds| rounds.parse().unwrap());
     let (mut valid, mut failures) = (0, Vec::new());
-    for seed in 1..=rounds {
+    for seed in (1..=rounds).map(|round| (test_seed() - 1) * rounds + round) {
         let source = generate(&mut Random::new(seed));
         let gcc = Cmd::parse("gcc -E -P -w -nostdinc -xc -").stdin(source.clone()).run();
         let expected = gcc.success().then(|| tokens(&gcc.text()));

@@ -114,3 +114,18 @@ impl fmt::Display for Configuration {
 fn verdict(failures: usize) -> Result<()> {
     if failures == 0 { Ok(()) } else { Err(format!("{failures} failed").into()) }
 }
+
+#[test]
+fn every_command_in_the_docs_parses() {
+    let commands = rcc_tests::docs::pages().iter().flat_map(rcc_tests::docs::Page::commands).collect::<Vec<_>>();
+    // performance.md leaves out the program's name, and other pages have placeholders.
+    let is_ours = |words: &&Vec<String>| {
+        words.len() > 1 && words.last().unwrap() != "bench" && (words[0].ends_with("rcc-check") || words[0] == "bench")
+    };
+    for words in commands.iter().filter(is_ours) {
+        let arguments = words.iter().skip(usize::from(words[0] != "bench"));
+        let arguments = arguments.map(|word| word.replace("ISA", "riscv64").replace("KIND", "size"));
+        Command::try_parse_from(["rcc-check".to_owned()].into_iter().chain(arguments))
+            .unwrap_or_else(|why| panic!("{words:?}: {why}"));
+    }
+}

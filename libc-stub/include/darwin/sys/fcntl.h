@@ -1,5 +1,0 @@
-/* Another name for <fcntl.h>. */
-#ifndef _SYS_FCNTL_H
-#define _SYS_FCNTL_H
-#include <fcntl.h>
-#endif
