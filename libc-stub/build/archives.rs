@@ -19,8 +19,9 @@ pub fn build(arch: Arch, out_dir: &Path) -> Result<[PathBuf; 2]> {
     options.opt_level = OptLevel::O2;
     options.preprocessor.macros = vec![MacroOption::Define("_GNU_SOURCE".to_owned())];
     options.preprocessor.user_dirs = vec!["libc".into(), "runtime".into()];
-    options.preprocessor.system_dirs =
-        ["include/compiler", "include/libc", "include/linux"].map(|dir| IncludeDir::Disk(dir.into())).into();
+    options.preprocessor.system_dirs = ["include/compiler", "include/common", "include/libc", "include/linux"]
+        .map(|dir| IncludeDir::Disk(dir.into()))
+        .into();
     // Otherwise the loop in `memset` could become a call of `memset`.
     options.freestanding = true;
     options.function_sections = true;

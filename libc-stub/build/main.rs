@@ -12,9 +12,6 @@ use std::{env, fs, io};
 
 type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
-/// The portable headers that say nothing in which macOS differs.
-const ALSO_FOR_DARWIN: &str = "alloca.h complex.h err.h getopt.h inttypes.h math.h memory.h sysexits.h";
-
 fn main() -> ExitCode {
     match run() {
         Ok(()) => ExitCode::SUCCESS,
@@ -28,8 +25,8 @@ fn main() -> ExitCode {
 fn run() -> Result<()> {
     let out_dir = PathBuf::from(env::var("OUT_DIR")?);
     let mut code = header_table("compiler", &["include/compiler"])?;
-    code += &header_table("linux", &["include/libc", "include/linux"])?;
-    code += &header_table("darwin", &["include/libc", "include/darwin"])?;
+    code += &header_table("linux", &["include/common", "include/libc", "include/linux"])?;
+    code += &header_table("darwin", &["include/common", "include/darwin"])?;
     let darwin_runtime = match env::var_os("CARGO_FEATURE_AARCH64") {
         #[cfg(feature = "archives")]
         Some(_) => format!("Some(include_bytes!({:?}))", archives::build_darwin_runtime(&out_dir)?),
@@ -59,9 +56,7 @@ fn header_table(set: &str, folders: &[&str]) -> Result<String> {
     for folder in folders {
         for path in files_under(Path::new(folder))? {
             let name = path.strip_prefix(folder)?.to_string_lossy().replace('\\', "/");
-            if set != "darwin" || *folder != "include/libc" || ALSO_FOR_DARWIN.split(' ').any(|shared| shared == name) {
-                headers.insert(name, std::path::absolute(&path)?);
-            }
+            headers.insert(name, std::path::absolute(&path)?);
         }
     }
     let arms: String = headers.iter().map(|(name, path)| format!("{name:?} => include_bytes!({path:?}),\n")).collect();

@@ -28,7 +28,7 @@ pub fn bare_clang(isa: Isa) -> Cmd {
 
 /// clang and ld64.lld, with the headers and the stub of libSystem that rcc bundles.
 pub fn clang(isa: Isa) -> Cmd {
-    let dirs = [("-idirafter", "include/darwin"), ("-idirafter", "include/libc"), ("-L", "darwin")];
+    let dirs = [("-idirafter", "include/darwin"), ("-idirafter", "include/common"), ("-L", "darwin")];
     let with_dir = |command: Cmd, (option, dir)| command.arg(option).arg(repository().join("libc-stub").join(dir));
     // As in an SDK, the stub of libm there is a link to that of libSystem.
     let command = bare_clang(isa).args(["-fuse-ld=lld", "-L"]).arg(repository().join("tests/macos"));

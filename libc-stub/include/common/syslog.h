@@ -43,6 +43,10 @@
 #define LOG_MASK(priority) (1 << (priority))
 #define LOG_UPTO(priority) ((2 << (priority)) - 1)
 void openlog(const char *, int, int), closelog(void), vsyslog(int, const char *, __builtin_va_list);
+#ifdef __APPLE__
+typedef __builtin_va_list va_list;
+void syslog(int, const char *, ...) __asm__("_syslog$DARWIN_EXTSN");
+#endif
 void syslog(int, const char *, ...) __RCC_PRINTF(2, 3);
 int setlogmask(int);
 #endif

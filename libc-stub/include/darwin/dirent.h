@@ -10,16 +10,7 @@ struct dirent {
   unsigned char d_type;
   char d_name[1024];
 };
-#define DT_UNKNOWN 0
-#define DT_FIFO 1
-#define DT_CHR 2
-#define DT_DIR 4
-#define DT_BLK 6
-#define DT_REG 8
-#define DT_LNK 10
-#define DT_SOCK 12
-#define DT_WHT 14
-#define MAXNAMLEN 255
+#include <bits/dirent-types.h>
 
 DIR *opendir(const char *) __RCC_ON_INTEL("_opendir$INODE64");
 DIR *fdopendir(int) __RCC_ON_INTEL("_fdopendir$INODE64");

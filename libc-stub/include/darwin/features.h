@@ -6,12 +6,7 @@
 #define __RCC_XSI 1
 #define __RCC_C11 1
 #define __RCC_C99 1
-#define __RCC_NORETURN __attribute__((__noreturn__))
-#define __RCC_PURE __attribute__((__pure__))
-#define __RCC_CONST __attribute__((__const__))
-#define __RCC_MALLOC __attribute__((__malloc__))
-#define __RCC_PRINTF(text, first) __attribute__((__format__(__printf__, text, first)))
-#define __RCC_SCANF(text, first) __attribute__((__format__(__scanf__, text, first)))
+#include <bits/attributes.h>
 /* On x86-64 the plain name of some functions is that of an older version. */
 #ifdef __x86_64__
 #define __RCC_ON_INTEL(name) __asm__(name)

@@ -104,19 +104,7 @@ sig_t signal(int, sig_t);
 #define FPE_FLTRES 4
 #define FPE_FLTINV 5
 #define FPE_FLTSUB 6
-#define SEGV_MAPERR 1
-#define SEGV_ACCERR 2
-#define BUS_ADRALN 1
-#define BUS_ADRERR 2
-#define BUS_OBJERR 3
-#define TRAP_BRKPT 1
-#define TRAP_TRACE 2
-#define CLD_EXITED 1
-#define CLD_KILLED 2
-#define CLD_DUMPED 3
-#define CLD_TRAPPED 4
-#define CLD_STOPPED 5
-#define CLD_CONTINUED 6
+#include <bits/signal-codes.h>
 #define SIGEV_SIGNAL 1
 #define SIGEV_NONE 0
 #define SIGEV_THREAD 3

@@ -36,20 +36,7 @@ extern int optind, opterr, optopt, optreset;
 #define _POSIX_THREAD_SAFE_FUNCTIONS 0x30db0L
 #define _POSIX_TIMEOUTS (-1)
 #define _POSIX_TIMERS (-1)
-#define STDIN_FILENO 0
-#define STDOUT_FILENO 1
-#define STDERR_FILENO 2
-#define SEEK_SET 0
-#define SEEK_CUR 1
-#define SEEK_END 2
-#define F_OK 0
-#define X_OK 1
-#define W_OK 2
-#define R_OK 4
-#define F_ULOCK 0
-#define F_LOCK 1
-#define F_TLOCK 2
-#define F_TEST 3
+#include <bits/descriptors.h>
 #define _CS_PATH 1
 #define _SC_ARG_MAX 1
 #define _SC_CHILD_MAX 2

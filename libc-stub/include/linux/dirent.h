@@ -22,16 +22,7 @@ int alphasort(const struct dirent **, const struct dirent **);
 int scandir(const char *, struct dirent ***, int (*)(const struct dirent *),
             int (*)(const struct dirent **, const struct dirent **));
 #ifdef __RCC_BSD
-#define DT_UNKNOWN 0
-#define DT_FIFO 1
-#define DT_CHR 2
-#define DT_DIR 4
-#define DT_BLK 6
-#define DT_REG 8
-#define DT_LNK 10
-#define DT_SOCK 12
-#define DT_WHT 14
-#define MAXNAMLEN 255
+#include <bits/dirent-types.h>
 #define IFTODT(mode) ((mode) >> 12 & 15)
 #define DTTOIF(type) ((type) << 12)
 #endif

@@ -35,20 +35,7 @@ typedef unsigned socklen_t;
 #define _POSIX_THREAD_SAFE_FUNCTIONS 200809L
 #define _POSIX_TIMEOUTS 200809L
 #define _POSIX_TIMERS 200809L
-#define STDIN_FILENO 0
-#define STDOUT_FILENO 1
-#define STDERR_FILENO 2
-#define SEEK_SET 0
-#define SEEK_CUR 1
-#define SEEK_END 2
-#define F_OK 0
-#define X_OK 1
-#define W_OK 2
-#define R_OK 4
-#define F_ULOCK 0
-#define F_LOCK 1
-#define F_TLOCK 2
-#define F_TEST 3
+#include <bits/descriptors.h>
 #define _CS_PATH 0
 #define _SC_ARG_MAX 0
 #define _SC_CHILD_MAX 1

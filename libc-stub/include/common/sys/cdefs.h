@@ -4,6 +4,7 @@
 #define __BEGIN_DECLS
 #define __END_DECLS
 #define __THROW
+#define __dead2 __attribute__((__noreturn__))
 #define __P(parameters) parameters
 #define __CONCAT(a, b) a##b
 #define __STRING(text) #text

@@ -47,15 +47,7 @@ extern const struct in6_addr in6addr_any, in6addr_loopback;
 #define INET6_ADDRSTRLEN 46
 #define IN_LOOPBACKNET 127
 #define IPPORT_RESERVED 0x400
-#define IPPROTO_IP 0
-#define IPPROTO_ICMP 1
-#define IPPROTO_IGMP 2
-#define IPPROTO_TCP 6
-#define IPPROTO_UDP 17
-#define IPPROTO_IPV6 41
-#define IPPROTO_ICMPV6 58
-#define IPPROTO_SCTP 132
-#define IPPROTO_RAW 255
+#include <bits/protocols.h>
 #define IP_TOS 3
 #define IP_TTL 4
 #define IP_HDRINCL 2

@@ -15,18 +15,7 @@
 #define MAP_ANON 0x1000
 #define MAP_NORESERVE 64
 #define MAP_32BIT 0x8000
-#define POSIX_MADV_NORMAL 0
-#define MADV_NORMAL 0
-#define MS_ASYNC 1
-#define MCL_CURRENT 1
-#define POSIX_MADV_RANDOM 1
-#define MADV_RANDOM 1
-#define MS_INVALIDATE 2
-#define MCL_FUTURE 2
-#define POSIX_MADV_SEQUENTIAL 2
-#define MADV_SEQUENTIAL 2
-#define POSIX_MADV_WILLNEED 3
-#define MADV_WILLNEED 3
+#include <bits/advice.h>
 #define MS_SYNC 16
 #define POSIX_MADV_DONTNEED 4
 #define MADV_DONTNEED 4
