@@ -30,7 +30,7 @@ use crate::name::Names;
 use crate::source::Loc;
 use crate::stack::Stack;
 use crate::target::{Arch, FloatFormat};
-use crate::tree::{Function, GuardId, SymbolFlags, SymbolId};
+use crate::tree::{Function, GuardId, LocalId, SymbolFlags, SymbolId};
 use crate::types::{Kind, Qualifiers, Type, TypeFlags, Types};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -67,6 +67,8 @@ pub struct Lowerer {
 struct Tables {
     /// By local, its address; for a VLA, the address of a slot that points to it.
     homes: Vec<Option<Value>>,
+    /// For a local that uses the slot of another, that one.
+    lenders: HashMap<LocalId, LocalId>,
     label_blocks: Vec<Option<Block>>,
     layouts: HashMap<Type, ir::LayoutId>,
     cases: Vec<(i64, i64, Block)>,
@@ -86,6 +88,7 @@ impl Tables {
         self.homes.resize(function.locals.len(), None);
         self.label_blocks.clear();
         self.label_blocks.resize(function.labels.len(), None);
+        self.lenders.clear();
         self.layouts.clear();
         self.return_paths.clear();
         self.result = None;
@@ -164,6 +167,7 @@ impl Lower<'_> {
     fn function(&mut self) {
         let tree = self.tree;
         self.describe_function();
+        self.share_buffers();
         self.open_scopes(ir::Loc::default());
         self.at(tree.loc);
         let entry = self.b.start_entry();

@@ -109,6 +109,7 @@ impl Lower<'_> {
         let local = &self.tree[id];
         let home = match self.types.kind(local.ty) {
             Kind::Vla => self.temporary(Type::VOID_POINTER),
+            Kind::Array if let Some(&lender) = self.tables.lenders.get(&id) => self.home(lender),
             _ => self.b.new_slot(self.types.size(local.ty), local.align),
         };
         self.tables.homes[id.index()] = Some(home);

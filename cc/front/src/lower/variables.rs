@@ -1,16 +1,63 @@
-//! What lowering says about variables besides their code: their scopes for `-g`, and their risk for the stack protector.
+//! What lowering says about variables besides their code: their scopes for `-g`, their risk for the stack protector, and
+//! which of them share a slot.
 
-use hashbrown::HashSet;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use hashbrown::{HashMap, HashSet};
 use rcc_ir::{self as ir, Home, Inst, Risk, Scope, ScopeData, Value};
 
 use super::{Lower, symbol};
-use crate::tree::{LocalFlags, LocalId, ScopeId};
+use crate::tree::{Local, LocalFlags, LocalId, ScopeId};
 use crate::types::{Kind, Type};
 
 /// The least size of a character array that `-fstack-protector` guards, as in gcc.
 const BUFFER_SIZE: u64 = 8;
 
+/// A smaller array has a better chance of living in registers if its slot is its own.
+const MIN_SHARED_SIZE: u64 = 64;
+
 impl Lower<'_> {
+    /// Lets arrays in blocks that do not nest use one slot, as the buffers of a macro that is used many times.
+    ///
+    /// The optimiser knows nothing of lifetimes, so it must see their accesses as those of one object: they have one size
+    /// and one type of element. That is a scalar, since the value of a statement expression may point into an aggregate.
+    pub(super) fn share_buffers(&mut self) {
+        let (tree, types) = (self.tree, self.types);
+        let is_buffer = |&id: &LocalId| {
+            let Local { name, ty, scope, .. } = tree[id];
+            scope.0 != 0
+                && name.is_some()
+                && types.kind(ty) == Kind::Array
+                && types.size(ty) >= MIN_SHARED_SIZE
+                && self.scalar(types.base(ty)).is_some()
+        };
+        let candidates = if self.options.optimize { tree.locals.len() as u32 } else { 0 };
+        let mut buffers: Vec<LocalId> = (0..candidates).map(LocalId).filter(is_buffer).collect();
+        if buffers.len() < 2 {
+            return;
+        }
+        // Scopes are numbered in the order that they open.
+        let mut last_within: Vec<u32> = (0..tree.scopes.len() as u32).collect();
+        for (index, scope) in tree.scopes.iter().enumerate().rev() {
+            last_within[scope.parent.index()] = last_within[scope.parent.index()].max(last_within[index]);
+        }
+        buffers.sort_by_key(|&id| tree[id].scope.0);
+        // For each kind of buffer, the locals that have a slot, by the last scope in which it is taken.
+        let mut pools = HashMap::<_, BinaryHeap<Reverse<(u32, u32)>>>::new();
+        for id in buffers {
+            let Local { ty, scope, align, .. } = tree[id];
+            let pool = pools.entry((types.base(ty), types.size(ty), align)).or_default();
+            let mut owner = id;
+            if let Some(&Reverse((_, lender))) = pool.peek().filter(|first| first.0.0 < scope.0) {
+                owner = LocalId(lender);
+                pool.pop();
+                self.tables.lenders.insert(id, owner);
+            }
+            pool.push(Reverse((last_within[scope.index()], owner.0)));
+        }
+    }
+
     /// Gives each block of the current tree a scope. `call` is where the tree is inlined, if it is.
     pub(super) fn open_scopes(&mut self, call: ir::Loc) {
         if !self.options.debug {
