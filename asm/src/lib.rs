@@ -31,4 +31,4 @@ pub use stream::{Cfi, Loc, Stream};
 pub use tails::Jumps;
 pub use target::{Arch, DarwinVersion, System, Target, UnknownTarget};
 pub use unit::{Address, Binding, Data, DebugData, Definition, Keep, Placement, SymbolInfo, SymbolKind, Visibility};
-pub use unit::{Encoder, Fragments, Output, Unit, UnitOptions};
+pub use unit::{Describer, Encoder, Fragments, IsKept, Output, Unit, UnitOptions};

@@ -17,7 +17,7 @@ const CLASSES: usize = class_of(MAX_SIZE) + 1;
 const RUN_SIZE: usize = 2 << 10;
 const REGION_SIZE: usize = 4 << 20;
 /// A thread keeps so many bytes of each class.
-const MAX_KEPT: usize = 128 << 10;
+const MAX_KEPT: usize = 32 << 10;
 
 pub struct Heap;
 

@@ -27,12 +27,15 @@ pub(super) trait Sink {
     fn weak_reference(&mut self, symbol: SymbolId, target: SymbolId, target_is_used: bool) -> Result<()>;
 }
 
-pub(super) fn emit(
+pub(super) type LateDebug<'f, 'a> = &'f dyn Fn() -> (&'a [SymbolInfo<'a>], &'a DebugData);
+
+pub(super) fn emit<'a, S: Sink>(
     unit: &Unit,
-    symbols: &[SymbolInfo],
+    symbols: &'a [SymbolInfo<'a>],
     live: &Liveness,
-    debug: &DebugData,
-    sink: &mut impl Sink,
+    debug: Option<LateDebug<'_, 'a>>,
+    sink: &mut S,
+    add_symbols: impl FnOnce(&mut S, &'a [SymbolInfo<'a>]),
 ) -> Result<()> {
     let mut walk = Walk { unit, symbols, sink, current: None };
     for item in &unit.code {
@@ -52,13 +55,15 @@ pub(super) fn emit(
         let mut kept = data.objects().filter(|&(symbol, pieces)| live.keeps_data(symbol, pieces));
         kept.try_for_each(|(symbol, pieces)| walk.object(symbol, pieces, &data.bytes))?;
     }
-    for (info, symbol) in
-        symbols.iter().zip((0..debug.first_label).map(SymbolId)).filter(|&(_, symbol)| live.is_live(symbol))
-    {
+    for (info, symbol) in symbols.iter().zip((0..).map(SymbolId)).filter(|&(_, symbol)| live.is_live(symbol)) {
         walk.bodiless(symbol, info, live)?;
     }
-    for data in &debug.batches {
-        data.objects().try_for_each(|(symbol, pieces)| walk.object(symbol, pieces, &data.bytes))?;
+    if let Some((symbols, debug)) = debug.map(|wait| wait()) {
+        walk.symbols = symbols;
+        add_symbols(walk.sink, symbols);
+        for data in &debug.batches {
+            data.objects().try_for_each(|(symbol, pieces)| walk.object(symbol, pieces, &data.bytes))?;
+        }
     }
     if !unit.is_darwin() {
         walk.enter(Choice::plain(".note.GNU-stack"));

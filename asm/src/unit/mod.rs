@@ -19,6 +19,7 @@ pub use encoder::{Encoder, Fragments};
 
 use crate::parse::{SourceOptions, build_object};
 use crate::{Diagnostic, Options, SymbolId};
+use std::sync::LazyLock;
 
 #[derive(Clone, Debug)]
 pub struct UnitOptions {
@@ -49,6 +50,18 @@ enum Item {
 pub struct Output {
     pub bytes: Vec<u8>,
     pub warnings: Vec<Diagnostic>,
+}
+
+/// Tells whether a symbol's definition reaches the object.
+pub type IsKept<'a> = &'a dyn Fn(SymbolId) -> bool;
+
+/// Runs the second job, and meanwhile the first on another thread if it likes.
+pub type Overlap<'a> = &'a dyn Fn(&(dyn Fn() + Sync), &mut dyn FnMut());
+
+/// Adds debug information to a unit, while its code is being put together.
+pub struct Describer<'a, F> {
+    pub describe: F,
+    pub overlap: Overlap<'a>,
 }
 
 impl Unit {
@@ -88,36 +101,55 @@ impl Unit {
     }
 
     pub fn finish(self, symbols: &[SymbolInfo]) -> Result<Output, Vec<Diagnostic>> {
-        self.finish_with(symbols.to_vec(), |_, _| {})
+        self.finish_with(symbols, None::<Describer<fn(IsKept<'_>, &mut DebugData)>>)
     }
 
-    /// Like `finish`, but first lets `describe` add debug information, given a test of which definitions are kept.
+    /// Like `finish`, with debug information.
     pub fn finish_with(
         self,
-        symbols: Vec<SymbolInfo>,
-        describe: impl FnOnce(&dyn Fn(SymbolId) -> bool, &mut DebugData),
+        symbols: &[SymbolInfo],
+        describer: Option<Describer<'_, impl FnOnce(IsKept<'_>, &mut DebugData) + Send>>,
     ) -> Result<Output, Vec<Diagnostic>> {
-        let live = liveness::Liveness::new(&self, &symbols);
-        let mut debug = DebugData { first_label: symbols.len() as u32, sections: Vec::new(), batches: Vec::new() };
-        describe(&|symbol| live.is_live(symbol) && live.is_defined(symbol), &mut debug);
-        let darwin_labels = (debug.first_label..).take(if self.is_darwin() { debug.sections.len() } else { 0 });
-        let labels: Vec<String> = darwin_labels.map(|id| format!("L_{id}")).collect();
-        let mut symbols: Vec<SymbolInfo<'_>> = symbols;
-        for (index, name) in debug.sections.iter().enumerate() {
-            let section = Placement::Named { name: name.as_bytes(), writable: false };
-            let name = labels.get(index).map_or(&[][..], String::as_bytes);
-            symbols.push(SymbolInfo { name, section, ..SymbolInfo::default() });
-        }
-        let symbols = &*symbols;
+        let live = liveness::Liveness::new(&self, symbols);
+        let Some(Describer { describe, overlap }) = describer else { return self.write(symbols, &live, None) };
+        let debug = LazyLock::new(|| {
+            let mut debug = DebugData { first_label: symbols.len() as u32, sections: Vec::new(), batches: Vec::new() };
+            describe(&|symbol| live.is_live(symbol) && live.is_defined(symbol), &mut debug);
+            let darwin_labels = (debug.first_label..).take(if self.is_darwin() { debug.sections.len() } else { 0 });
+            (debug, darwin_labels.map(|id| format!("L_{id}")).collect::<Vec<String>>())
+        });
+        let all_symbols = LazyLock::new(|| {
+            let labels = debug.0.sections.iter().enumerate().map(|(index, name)| SymbolInfo {
+                name: debug.1.get(index).map_or(&[][..], String::as_bytes),
+                section: Placement::Named { name: name.as_bytes(), writable: false },
+                ..SymbolInfo::default()
+            });
+            symbols.iter().copied().chain(labels).collect::<Vec<SymbolInfo<'_>>>()
+        });
+        let mut output = Err(Vec::new());
+        overlap(&|| _ = LazyLock::force(&all_symbols), &mut || {
+            output = self.write(symbols, &live, Some(&|| (&all_symbols[..], &debug.0)));
+        });
+        output
+    }
+
+    /// `debug` gives the debug information, and the symbols with its labels after them. It is asked as late as can be.
+    fn write<'a>(
+        &self,
+        symbols: &'a [SymbolInfo<'a>],
+        live: &liveness::Liveness<'_>,
+        debug: Option<emit::LateDebug<'_, 'a>>,
+    ) -> Result<Output, Vec<Diagnostic>> {
         if self.options.text {
             let isa = self.options.isa.isa().map_err(|error| vec![error.into()])?;
-            let mut sink = text_sink::TextSink::new(symbols, &*isa, &self);
-            emit::emit(&self, symbols, &live, &debug, &mut sink).map_err(|error| vec![error.into()])?;
+            let mut sink = text_sink::TextSink::new(symbols, &*isa, self);
+            emit::emit(self, symbols, live, debug, &mut sink, text_sink::TextSink::add_symbols)
+                .map_err(|error| vec![error.into()])?;
             return Ok(Output { bytes: sink.into_text(), warnings: Vec::new() });
         }
         build_object(&SourceOptions::new(self.options.isa.clone()), |asm, reader| {
-            let mut sink = object_sink::ObjectSink::new(symbols, asm, reader, &self)?;
-            emit::emit(&self, symbols, &live, &debug, &mut sink)
+            let mut sink = object_sink::ObjectSink::new(symbols, asm, reader, self)?;
+            emit::emit(self, symbols, live, debug, &mut sink, |sink, symbols| sink.add_symbols(symbols))
         })
     }
 

@@ -53,6 +53,12 @@ impl<'a, 's> ObjectSink<'a, 's> {
         Ok(ObjectSink { symbols, asm, reader, ids, functions, labels, name: Vec::new() })
     }
 
+    /// `symbols` starts with those given before.
+    pub fn add_symbols(&mut self, symbols: &'a [SymbolInfo<'a>]) {
+        self.symbols = symbols;
+        self.ids.resize(symbols.len(), NO_SYMBOL);
+    }
+
     #[inline]
     fn symbol(&mut self, id: SymbolId) -> SymbolId {
         let known = &mut self.ids[id.0 as usize];

@@ -46,6 +46,11 @@ impl<'a> TextSink<'a> {
         sink
     }
 
+    /// `symbols` starts with those given before.
+    pub fn add_symbols(&mut self, symbols: &'a [SymbolInfo<'a>]) {
+        self.symbols = symbols;
+    }
+
     pub fn into_text(self) -> Vec<u8> {
         self.out.text
     }

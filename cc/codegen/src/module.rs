@@ -5,11 +5,11 @@ use rcc_asm::{
 };
 use rcc_ir::{Data, Linkage, Module, Structor, Symbol, SymbolData, SymbolFlags, SymbolKind, Visibility};
 
-/// Errors in asm come back tagged with its `Loc`. `describe` is as for `Unit::finish_with`.
+/// Errors in asm come back tagged with its `Loc`. `describer` is as for `Unit::finish_with`.
 pub fn finish_unit(
     mut unit: Unit,
     module: &Module,
-    describe: impl FnOnce(&dyn Fn(SymbolId) -> bool, &mut asm::DebugData),
+    describer: Option<asm::Describer<'_, impl FnOnce(asm::IsKept<'_>, &mut asm::DebugData) + Send>>,
 ) -> Result<Output, Vec<Diagnostic>> {
     let tables = [(".init_array", &module.constructors), (".fini_array", &module.destructors)];
     let mut entries: Vec<(&str, &Structor)> =
@@ -40,7 +40,7 @@ pub fn finish_unit(
     }
     unit.data(data);
     module.asm.iter().for_each(|asm| unit.top_level_asm(asm.loc.source, &asm.text));
-    unit.finish_with(symbols, describe)
+    unit.finish_with(&symbols, describer)
 }
 
 fn section_of(table: &str, entry: &Structor) -> String {

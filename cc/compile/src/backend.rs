@@ -118,7 +118,7 @@ impl<'a> Backend<'a> {
         if self.cx.diagnostics.has_errors() {
             return None;
         }
-        self.native.finish(self, &parsed, products.into_iter().map(|product| product.native).collect())
+        self.native.finish(self, &parsed, products.into_iter().map(|product| product.native).collect(), budget)
     }
 
     /// Generates code for the functions of a whole unit, in parallel.

@@ -3,9 +3,12 @@
 use crate::activity::{Stage, during};
 use crate::backend::{Backend, CANNOT_GENERATE};
 use crate::dwarf::{Notes, Outline, Subject};
+use crate::threads::Budget;
 use crate::{Emit, OptLevel, Options};
 use hashbrown::HashSet;
-use rcc_asm::{Encoder, Fragments, Origin, Severity, Stream, System, Target, UnitOptions};
+use rcc_asm::{
+    DebugData, Describer, Encoder, Fragments, IsKept, Origin, Severity, Stream, System, Target, UnitOptions,
+};
 use rcc_codegen::{CodeGenerator, FindRow};
 use rcc_front::source::{Line, LineFinder, Loc};
 use rcc_front::{Context, messages, sema, tree};
@@ -14,6 +17,9 @@ use rcc_ir::Function;
 messages! {
     Warning ASSEMBLER_WARNING = "{}";
 }
+
+/// Enough that describing them is worth another thread.
+const FUNCTIONS_PER_THREAD: usize = 150;
 
 pub struct Settings {
     codegen: rcc_codegen::Options,
@@ -50,7 +56,13 @@ impl Settings {
         })
     }
 
-    pub fn finish(&self, backend: &Backend<'_>, parsed: &sema::Unit, products: Vec<Product>) -> Option<Vec<u8>> {
+    pub fn finish(
+        &self,
+        backend: &Backend<'_>,
+        parsed: &sema::Unit,
+        products: Vec<Product>,
+        budget: &Budget,
+    ) -> Option<Vec<u8>> {
         let Backend { options, cx, file, .. } = *backend;
         let mut unit = rcc_asm::Unit::new(&self.assembler, file.rsplit('/').next().unwrap_or_default().as_bytes());
         let mut notes = Notes::default();
@@ -61,11 +73,18 @@ impl Settings {
         let described =
             options.debug_info.then_some(Subject { options, target: self.codegen.target, cx, file, parsed });
         described.inspect(|subject| subject.name_files(&mut unit));
-        let assemble = || {
-            rcc_codegen::finish_unit(unit, &parsed.module, |is_kept, out| {
-                described.into_iter().for_each(|subject| notes.write(subject, is_kept, out))
-            })
+        let is_large = notes.maps.len() >= FUNCTIONS_PER_THREAD;
+        let overlap = |aside: &(dyn Fn() + Sync), main: &mut dyn FnMut()| {
+            std::thread::scope(|scope| {
+                _ = is_large && budget.try_spawn(scope, aside);
+                main();
+            });
         };
+        let describer = described.map(|subject| Describer {
+            describe: move |is_kept: IsKept<'_>, out: &mut DebugData| notes.write(subject, is_kept, out),
+            overlap: &overlap,
+        });
+        let assemble = || rcc_codegen::finish_unit(unit, &parsed.module, describer);
         let (bytes, diagnostics) = match during(Stage::Assemble, assemble) {
             Ok(output) => (Some(output.bytes), output.warnings),
             Err(errors) => (None, errors),
