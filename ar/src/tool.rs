@@ -133,22 +133,8 @@ fn list(member: &Member<'_>, name: &Path, request: &Request, out: &mut dyn Write
 
 /// Such as "Jan  1 00:00 1970", in UTC.
 fn format_date(seconds: u64) -> String {
-    const MONTHS: [&str; 12] = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
-    let (mut day, mut month, mut year) = (seconds / 86_400, 0, 1970u64);
-    loop {
-        let is_leap = year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
-        let length = [31, 28 + u64::from(is_leap), 31, 30, 31, 30, 31, 31, 30, 31, 30, 31][month];
-        if day < length {
-            return format!(
-                "{} {:2} {:02}:{:02} {year}",
-                MONTHS[month],
-                day + 1,
-                seconds / 3600 % 24,
-                seconds / 60 % 60
-            );
-        }
-        (day, month, year) = (day - length, (month + 1) % 12, year + u64::from(month == 11));
-    }
+    let (year, month, day) = rcc_files::civil_date(seconds / 86_400);
+    format!("{month} {day:2} {:02}:{:02} {year}", seconds / 3600 % 24, seconds / 60 % 60)
 }
 
 /// Only the last part of the name counts, and a link is replaced, so nothing lands outside the folder.

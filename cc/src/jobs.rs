@@ -70,10 +70,11 @@ pub fn compile_sources(invocation: &Invocation) -> Result<Compiled> {
 
 fn make_rule(invocation: &Invocation, source: &Path, outcome: &Outcome) -> Vec<u8> {
     let options = &invocation.dependencies;
-    let default =
-        [rcc_compile::quote_for_make(outputs::rule_target(invocation, source).as_os_str().as_encoded_bytes())];
+    let default = [rcc_files::quote_for_make(outputs::rule_target(invocation, source).as_os_str().as_encoded_bytes())];
     let targets = if options.targets.is_empty() { &default[..] } else { &options.targets };
-    rcc_compile::make_rule(targets, &outcome.dependencies, !options.omit_system_headers, options.phony_targets)
+    let listed = outcome.dependencies.iter().filter(|input| !(input.is_system && options.omit_system_headers));
+    // The first is the source.
+    rcc_files::make_rule(targets, listed.map(|input| &*input.path), if options.phony_targets { 1 } else { usize::MAX })
 }
 
 fn write(path: &Path, bytes: &[u8]) -> Result<()> {

@@ -90,7 +90,7 @@ fn the_map_and_dependency_file_list_the_inputs() {
             map.contains("my main.o") && map.lines().any(|line| line.split_whitespace().eq([&address, "main"])),
             "{map}"
         );
-        assert!(p.read_text("deps").starts_with("a.out: \\\n  start.o \\\n  my\\ main.o\n"));
+        assert!(p.read_text("deps").starts_with("a.out: start.o my\\ main.o\nstart.o:\n"));
     });
 }
 

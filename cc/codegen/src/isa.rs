@@ -51,6 +51,8 @@ pub trait Legalize: Sized {
     const FAST_UNALIGNED: bool;
     /// Whether `far_part` can be other than zero.
     const HAS_SHORT_OFFSETS: bool = false;
+    /// Where the caller's frame pointer lies, from a frame pointer. The return address follows it.
+    const FRAME_RECORD: i32 = 0;
 
     /// What must be added to a base so that an access of type `ty` can hold the rest of `offset`.
     fn far_part(_offset: i32, _ty: Type) -> i32 {

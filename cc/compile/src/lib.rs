@@ -19,7 +19,7 @@ pub use activity::{Stage, Times, current_activity};
 pub use options::{OptLevel, Options};
 pub use platform::Platform;
 pub use rcc_codegen::{Addressing, StackProtector};
-pub use rcc_front::pp::{Dependency, EmbeddedDir, IncludeDir, MacroDump, MacroOption, make_rule, quote_for_make};
+pub use rcc_front::pp::{Dependency, EmbeddedDir, IncludeDir, MacroDump, MacroOption};
 pub use rcc_ir::Visibility;
 pub use rcc_opt::pass_names;
 

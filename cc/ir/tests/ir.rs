@@ -1,3 +1,5 @@
+//! The text form, the verifier and the analyses, on small functions.
+
 use rcc_ir::analysis::{Cfg, Dominators, Frequencies, Loops};
 use rcc_ir::{AliasClass, AliasKind, Function, text, verify};
 

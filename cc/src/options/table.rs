@@ -6,7 +6,8 @@ use super::{Input, Invocation, Mode, Query, features, unknown_option};
 use crate::report::Result;
 use rcc_asm::Arch;
 use rcc_cli::{Section, Value};
-use rcc_compile::{Addressing, Language, MacroDump, MacroOption, OptLevel, StackProtector, Visibility, quote_for_make};
+use rcc_compile::{Addressing, Language, MacroDump, MacroOption, OptLevel, StackProtector, Visibility};
+use rcc_files::quote_for_make;
 use std::ffi::OsString;
 
 type Action = fn(&mut Invocation, Value<'_>) -> Result<()>;

@@ -27,7 +27,8 @@ pub fn write_reports(image: Image<'_>, output: &Path, storage: &Storage) -> Resu
         printed += &memory_usage(image);
     }
     if let Some(path) = &options.dependency_file {
-        write(path, &make_rule(output, storage))?;
+        let target = rcc_files::quote_for_make(output.as_os_str().as_encoded_bytes());
+        write(path, &rcc_files::make_rule(&[target], storage.opened().iter().map(|input| &**input), 0))?;
     }
     Ok(printed)
 }
@@ -98,19 +99,4 @@ fn memory_usage(image: Image<'_>) -> String {
         text += &format!("{:>16}: {size:>11} B {:>10} B {share:>9.2}%\n", region.name, used.length);
     }
     text
-}
-
-fn make_rule(output: &Path, storage: &Storage) -> Vec<u8> {
-    let escape = |path: &Path| -> Vec<u8> {
-        let escape_byte = |&byte: &u8| match byte {
-            b' ' | b'\t' | b'#' => vec![b'\\', byte],
-            b'$' => b"$$".to_vec(),
-            _ => vec![byte],
-        };
-        path.as_os_str().as_encoded_bytes().iter().flat_map(escape_byte).collect()
-    };
-    let inputs: Vec<Vec<u8>> = storage.opened().iter().map(|path| escape(path)).collect();
-    let prerequisites = inputs.iter().flat_map(|input| [b" \\\n  ", &input[..]].concat());
-    let empty_rules = inputs.iter().flat_map(|input| [b"\n", &input[..], b":\n"].concat());
-    escape(output).into_iter().chain(*b":").chain(prerequisites).chain(*b"\n").chain(empty_rules).collect()
 }

@@ -5,8 +5,9 @@
 
 use gimli::{DwEhPe, EndianSlice, LittleEndian, Reader as _};
 
+use super::decode::{Decoded, number_at};
 use super::model::*;
-use super::object_file::{Decoded, InputSection, Reader, Result, number_at};
+use super::object_file::{InputSection, Reader, Result};
 use super::unwind_info::MODE_MASK;
 use crate::names::Map;
 

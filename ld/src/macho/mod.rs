@@ -6,6 +6,7 @@
 
 mod command_line;
 mod debug_map;
+mod decode;
 mod dyld_info;
 mod frames;
 mod headers;

@@ -18,7 +18,7 @@ mod select;
 
 use rcc_asm::aarch64::{FP, LR, SP, Shape};
 use rcc_asm::{FIRST_FLOAT_REG, Inst as Asm, NO_REG, Reg};
-use rcc_ir::{AbiType, Access, Builder, Inst, OverflowOp, Type, Value};
+use rcc_ir::{AbiType, Builder, Inst, OverflowOp, Type, Value};
 
 use crate::abi::Varargs;
 use crate::isa::{Isa, Legalize, Registers};
@@ -68,15 +68,6 @@ impl Legalize for Aarch64 {
         Some(match builder.func[value] {
             Inst::Overflows { op: op @ (OverflowOp::SMul | OverflowOp::UMul), lhs, rhs } => {
                 expand::overflows(builder, op, lhs, rhs)
-            }
-            // A frame pointer points to the caller's frame pointer, and the return address follows that.
-            Inst::FrameAddress { level: level @ 1.. } => {
-                let inner = builder.push(Inst::FrameAddress { level: level - 1 }, Type::Ptr);
-                builder.load(Access::plain(Type::Ptr), inner, 0)
-            }
-            Inst::ReturnAddress { level } => {
-                let frame = builder.push(Inst::FrameAddress { level }, Type::Ptr);
-                builder.load(Access::plain(Type::Ptr), frame, 8)
             }
             _ => return None,
         })

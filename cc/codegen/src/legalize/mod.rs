@@ -17,7 +17,7 @@ use std::ops::Range;
 use cranelift_entity::EntityRef;
 use rcc_asm::Reg;
 use rcc_expand::{soft_float, switch, wide};
-use rcc_ir::{Builder, CallId, Function, Inst, Slot, Type, Value};
+use rcc_ir::{Access, Builder, CallId, Function, Inst, Slot, Type, Value};
 
 use crate::frame::STACK_ALIGN;
 use crate::inline_asm::match_register_files;
@@ -177,6 +177,14 @@ impl<I: Isa> Legalizer<'_, I> {
             Inst::Alloca { .. } => {
                 self.allocas.push(value);
                 None
+            }
+            Inst::FrameAddress { level: level @ 1.. } => {
+                let inner = self.builder.push(Inst::FrameAddress { level: level - 1 }, Type::Ptr);
+                Some(self.builder.load(Access::plain(Type::Ptr), inner, I::FRAME_RECORD))
+            }
+            Inst::ReturnAddress { level } => {
+                let frame = self.builder.push(Inst::FrameAddress { level }, Type::Ptr);
+                Some(self.builder.load(Access::plain(Type::Ptr), frame, I::FRAME_RECORD + 8))
             }
             Inst::ObjectSize(_) => Some(self.builder.constant(Type::I64, -1)),
             Inst::IsConstant(_) => Some(self.builder.constant(Type::I32, 0)),

@@ -53,6 +53,7 @@ impl Legalize for Riscv {
 
     const HAS_VECTORS: bool = false;
     const FAST_UNALIGNED: bool = false;
+    const FRAME_RECORD: i32 = -16;
     const HAS_SHORT_OFFSETS: bool = true;
 
     #[inline]
@@ -70,15 +71,6 @@ impl Legalize for Riscv {
             Inst::Binary { op: BinaryOp::RotateRight, lhs, rhs, .. } => expand::rotate_right(builder, lhs, rhs),
             Inst::Overflows { op, lhs, rhs } => expand::overflows(builder, op, lhs, rhs),
             Inst::Prefetch { .. } => builder.undef(Type::Void),
-            // The return address and the caller's frame pointer lie just below a frame pointer.
-            Inst::FrameAddress { level: level @ 1.. } => {
-                let inner = builder.push(Inst::FrameAddress { level: level - 1 }, Type::Ptr);
-                builder.load(Access::plain(Type::Ptr), inner, -16)
-            }
-            Inst::ReturnAddress { level } => {
-                let frame = builder.push(Inst::FrameAddress { level }, Type::Ptr);
-                builder.load(Access::plain(Type::Ptr), frame, -8)
-            }
             _ => return None,
         })
     }

@@ -1,7 +1,7 @@
 //! Rewrites what x86-64 has no instruction for: chiefly conversions between floats and unsigned integers.
 
 use rcc_asm::System;
-use rcc_ir::{AbiType, Access, BinaryOp, Builder, Cond, Function, Inst, Type, UnaryOp, Value};
+use rcc_ir::{AbiType, BinaryOp, Builder, Cond, Function, Inst, Type, UnaryOp, Value};
 
 use super::{X86_64, abi, extension, inline_asm};
 use crate::Options;
@@ -40,15 +40,6 @@ impl Legalize for X86_64 {
                 let [low, high, sign] = halves.map(|(of, high)| builder.push(Inst::Half { of, high }, Type::I64));
                 let high = expand::copy_sign_bit(builder, high, sign, 1 << 15);
                 builder.push(Inst::Pair { low, high }, ty)
-            }
-            // A frame pointer points at the caller's, and the return address follows.
-            Inst::FrameAddress { level: level @ 1.. } => {
-                let inner = builder.push(Inst::FrameAddress { level: level - 1 }, Type::Ptr);
-                builder.load(Access::plain(Type::Ptr), inner, 0)
-            }
-            Inst::ReturnAddress { level } => {
-                let frame = builder.push(Inst::FrameAddress { level }, Type::Ptr);
-                builder.load(Access::plain(Type::Ptr), frame, 8)
             }
             Inst::Asm(asm) => {
                 inline_asm::simplify_constraints(builder, value, asm);

@@ -18,6 +18,7 @@ mod complex;
 mod condition;
 mod expr;
 mod inline;
+mod layout;
 mod place;
 mod stmt;
 mod variables;

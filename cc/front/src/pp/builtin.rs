@@ -130,7 +130,7 @@ impl Preprocessor<'_> {
             Some(modified) if builtin == Builtin::Timestamp && self.options.source_date.is_none() => modified,
             _ => now,
         };
-        let (year, month, day) = civil_date(seconds / 86_400);
+        let (year, month, day) = rcc_files::civil_date(seconds / 86_400);
         let time = format!("{:02}:{:02}:{:02}", seconds / 3600 % 24, seconds / 60 % 60, seconds % 60);
         let weekday = ["Thu", "Fri", "Sat", "Sun", "Mon", "Tue", "Wed"][(seconds / 86_400 % 7) as usize];
         match builtin {
@@ -217,22 +217,5 @@ impl Preprocessor<'_> {
             self.cx.report(&BAD_OPERAND, operator.loc).arg(self.cx.spelling(operator)).arg(expected);
         }
         None
-    }
-}
-
-/// The Gregorian year, month and day that come `days` after 1 January 1970.
-fn civil_date(days: u64) -> (u64, &'static str, u64) {
-    const DAYS_IN_400_YEARS: u64 = 146_097;
-    const MONTHS: [&str; 12] = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
-    let (mut year, mut month, mut days) = (1970 + days / DAYS_IN_400_YEARS * 400, 0, days % DAYS_IN_400_YEARS);
-    loop {
-        let leap = u64::from(year % 4 == 0 && (year % 100 != 0 || year % 400 == 0));
-        let length = [31, 28 + leap, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31][month];
-        if days < length {
-            return (year, MONTHS[month], days + 1);
-        }
-        days -= length;
-        month = (month + 1) % 12;
-        year += u64::from(month == 0);
     }
 }

@@ -7,7 +7,6 @@
 mod builtin;
 mod conditional;
 mod define;
-mod depfile;
 mod directive;
 mod embed;
 mod expand;
@@ -23,7 +22,6 @@ mod tests;
 use std::collections::VecDeque;
 use std::path::Path;
 
-pub use depfile::{make_rule, quote_for_make};
 pub use options::{Dependency, EmbeddedDir, IncludeDir, MacroDump, MacroOption, Options, PrintOptions, Query};
 
 use crate::context::Context;

@@ -254,10 +254,3 @@ fn runaway_input_is_refused() {
     fails(format!("#if {}\n#endif", "(".repeat(1100)), "nested more than 1000 deep");
     fails(format!("#define d(x) x x x x x x x x\n{}1{}", "d(".repeat(20), ")".repeat(20)), "exceeds the limit");
 }
-
-#[test]
-fn make_rules_quote_their_names() {
-    let dependencies = [("a b.c", false), ("$#.h", false), ("/usr/s.h", true)];
-    let dependencies = dependencies.map(|(path, is_system)| Dependency { path: path.into(), is_system });
-    assert_eq!(make_rule(&[b"a.o".to_vec()], &dependencies, false, true), b"a.o: a\\ b.c $$\\#.h\n$$\\#.h:\n");
-}

@@ -12,6 +12,7 @@ mod cursor;
 mod emit;
 mod globals;
 mod limits;
+mod module;
 mod operand;
 mod parse;
 mod scope;

@@ -141,11 +141,6 @@ impl Sources {
         self.expansion_at(loc).map_or(loc, |expansion| Loc(expansion.body.0 + (loc.0 - expansion.start)))
     }
 
-    /// The macro whose body holds the token at `loc`.
-    pub fn macro_at(&self, loc: Loc) -> Option<Name> {
-        self.expansion_at(loc).map(|expansion| expansion.name)
-    }
-
     /// Orders two places as the preprocessor read them.
     pub fn compare(&self, a: Loc, b: Loc) -> Ordering {
         self.reading_order(a).cmp(&self.reading_order(b))

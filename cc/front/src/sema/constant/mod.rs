@@ -7,6 +7,7 @@ pub(super) mod address;
 pub(super) mod float;
 pub(super) mod image;
 pub(super) mod literal;
+mod number;
 
 use std::cmp::Ordering;
 

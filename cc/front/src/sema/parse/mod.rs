@@ -1,6 +1,7 @@
 //! The grammar, by recursive descent. Each rule checks what it reads and builds the typed tree as it goes.
 
 pub(super) mod asm;
+mod attribute_specifier;
 pub(super) mod attributes;
 pub(super) mod declaration;
 pub(super) mod declarator;
@@ -13,4 +14,5 @@ pub(super) mod primary;
 pub(super) mod specifiers;
 pub(super) mod statement;
 pub(super) mod tags;
+mod type_attributes;
 pub(super) mod variable_record;

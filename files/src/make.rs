@@ -1,16 +1,13 @@
-//! The make rule that `-M` and its kin write.
+//! The make rules that `rcc -M` and `rcc-ld --dependency-file` write.
 
-use std::os::unix::ffi::OsStrExt;
-
-use super::options::Dependency;
+use std::path::Path;
 
 const LINE_WIDTH: usize = 76;
 
-/// The rule that makes `targets`, already quoted, depend on `dependencies`, of which the first is the source.
-/// With `phony`, each header also gets an empty rule, so that make survives its removal.
-pub fn make_rule(targets: &[Vec<u8>], dependencies: &[Dependency], system_headers: bool, phony: bool) -> Vec<u8> {
-    let listed = dependencies.iter().filter(|dependency| system_headers || !dependency.is_system);
-    let paths: Vec<Vec<u8>> = listed.map(|dependency| quote_for_make(dependency.path.as_os_str().as_bytes())).collect();
+/// The rule that makes `targets`, already quoted, depend on `inputs`. Those from the index `first_phony` on also get an
+/// empty rule, so that make survives their removal.
+pub fn make_rule<'a>(targets: &[Vec<u8>], inputs: impl Iterator<Item = &'a Path>, first_phony: usize) -> Vec<u8> {
+    let paths: Vec<Vec<u8>> = inputs.map(|path| quote_for_make(path.as_os_str().as_encoded_bytes())).collect();
     let mut rule = targets.join(&b' ');
     rule.push(b':');
     let mut column = rule.len();
@@ -24,7 +21,7 @@ pub fn make_rule(targets: &[Vec<u8>], dependencies: &[Dependency], system_header
         column += 1 + path.len();
     }
     rule.push(b'\n');
-    for path in paths.iter().skip(1).filter(|_| phony) {
+    for path in paths.iter().skip(first_phony) {
         rule.extend_from_slice(path);
         rule.extend_from_slice(b":\n");
     }
@@ -46,4 +43,10 @@ pub fn quote_for_make(name: &[u8]) -> Vec<u8> {
         quoted.push(if byte == b'\n' { b'?' } else { byte });
     }
     quoted
+}
+
+#[test]
+fn names_are_quoted() {
+    let inputs = ["a b.c", "$#:\n.h"].map(Path::new).into_iter();
+    assert_eq!(make_rule(&[b"a.o".to_vec()], inputs, 1), b"a.o: a\\ b.c $$\\#\\:?.h\n$$\\#\\:?.h:\n");
 }
