@@ -170,7 +170,7 @@ pub trait Emit: Sized {
     fn framed(emitter: &mut Emitter, inst: Asm, address: (Reg, i64));
 
     /// Writes `inst` with the frame's memory in place of the register `field`. Only an ISA that
-    /// selects `Operand::read_or_slot` is asked to.
+    /// selects a `ReadOrSlot` operand is asked to.
     fn with_spilled_operand(_emitter: &mut Emitter, _inst: Asm, _field: u8, _address: (Reg, i64)) {
         unreachable!("this ISA has no memory operands in arithmetic")
     }
