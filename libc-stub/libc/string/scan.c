@@ -11,6 +11,8 @@ size_t strlen(const char *text) {
   return (const char *)at + first_marked(marks) - text;
 }
 
+char *strcpy(char *to, const char *from) { return memcpy(to, from, strlen(from) + 1); }
+
 void *memchr(const void *memory, int byte, size_t size) {
   if (!size) return NULL;
   const word *at = word_at(memory);

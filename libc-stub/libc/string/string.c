@@ -16,7 +16,6 @@ int __strncasecmp(const char *first, const char *second, size_t limit) {
 }
 
 char *strrchr(const char *text, int byte) { return __memrchr(text, byte, strlen(text) + 1); }
-char *strcpy(char *to, const char *from) { return memcpy(to, from, strlen(from) + 1); }
 
 char *strncpy(char *to, const char *from, size_t size) {
   size_t length = __strnlen(from, size);

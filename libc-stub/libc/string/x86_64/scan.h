@@ -80,6 +80,47 @@ size_t strlen(const char *text) {
   return far_length(text, at);
 }
 
+/* Copies aligned blocks as it searches them. At least 64 bytes before `at` have been searched. */
+static NOINLINE char *copy_far(char *to, const char *from, const char *at) {
+  if (!cpu_has(CPU_AVX2)) return memcpy(to, from, far_length(from, at) + 1);
+  at = (const char *)((u64)at & -64UL);
+  memcpy(to, from, at - from);
+  u64 distance = (u64)to - (u64)from;
+  __asm__ volatile("vpxor %%xmm2, %%xmm2, %%xmm2\n"
+                   "jmp 2f\n"
+                   ".p2align 4\n"
+                   "1: vmovdqu %%ymm0, (%0,%1)\n"
+                   "vmovdqu %%ymm1, 32(%0,%1)\n"
+                   "add $64, %0\n"
+                   "2: vmovdqa (%0), %%ymm0\n"
+                   "vmovdqa 32(%0), %%ymm1\n"
+                   "vpminub %%ymm1, %%ymm0, %%ymm3\n"
+                   "vpcmpeqb %%ymm2, %%ymm3, %%ymm3\n"
+                   "vpmovmskb %%ymm3, %%eax\n"
+                   "test %%eax, %%eax\n"
+                   "jz 1b\n"
+                   "vzeroupper"
+                   : "+&r"(at)
+                   : "r"(distance)
+                   : "rax", AVX_CLOBBERS);
+  u32 marks;
+  while (!(marks = marks_at(at, NUL, zeros()))) at += 16;
+  // The last 64 bytes overlap what has been copied.
+  size_t last = at - from + __builtin_ctz(marks) + 1 - 64;
+  for (int i = 0; i < 64; i += 16) AT_128(to + last + i) = AT_128(from + last + i);
+  return to;
+}
+
+char *strcpy(char *to, const char *from) {
+  u32 marks = first_marks(from, NUL, zeros());
+  if (marks) return memcpy(to, from, __builtin_ctz(marks) + 1);
+  const char *at = next_vector(from);
+  for (const char *far = at + SHORT_SCAN; at != far; at += 16)
+    if ((marks = marks_at(at, NUL, zeros())))
+      return memcpy(to, from, at - from + __builtin_ctz(marks) + 1);
+  return copy_far(to, from, at);
+}
+
 char *__strchrnul(const char *text, int byte) {
   vector pattern = broadcast(byte);
   u32 marks = first_marks(text, BYTE_OR_NUL, pattern);
