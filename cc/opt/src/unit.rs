@@ -13,7 +13,7 @@ use rcc_ir::{CallFlags, Function, FunctionFlags, Inst, Module, Symbol, SymbolFla
 
 use crate::facts::is_local;
 use crate::inline::{self, Callee};
-use crate::pipeline::Analysis;
+use crate::pipeline::{Analysis, Change};
 use crate::{Facts, Optimizer, Options};
 
 /// Inlining can turn a pointer into a known function, which is then a candidate too.
@@ -208,9 +208,15 @@ impl<'a> Unit<'a> {
         optimizer.start(&mut func, false);
         let mut growth = inline::Growth::new(&func);
         for round in 0..MAX_ROUNDS {
-            let inlined = optimizer.apply(&mut func, "inline", Analysis::Frequencies, |func, flow| {
-                inline::run(func, flow, options, &lookup, &mut growth)
+            let mut candidates = Vec::new();
+            optimizer.apply(&mut func, "inline", Analysis::Cfg, |func, _| {
+                candidates = inline::candidates(func, options, &lookup);
+                Change::Nothing
             });
+            let inlined = !candidates.is_empty()
+                && optimizer.apply(&mut func, "inline", Analysis::Frequencies, |func, flow| {
+                    inline::run(func, flow, options, &candidates, &mut growth)
+                });
             if round > 0 && !inlined {
                 break;
             }
@@ -222,7 +228,8 @@ impl<'a> Unit<'a> {
         // A copy of a small recursive function in itself halves its calls.
         for _ in 0..MAX_ROUNDS {
             if !self.facts.is_final(func.symbol)
-                || !optimizer.apply(&mut func, "inline", Analysis::Cfg, |func, _| inline::into_itself(func, options))
+                || !optimizer
+                    .apply(&mut func, "inline", Analysis::Cfg, |func, flow| inline::into_itself(func, flow, options))
             {
                 break;
             }

@@ -78,6 +78,11 @@ impl Callee {
             deciding_params,
         }
     }
+
+    fn is_required(&self) -> bool {
+        self.func.flags.contains(FunctionFlags::ALWAYS_INLINE)
+            && (self.depth < MAX_DEPTH_REQUIRED || !self.may_be_emitted)
+    }
 }
 
 /// What calls of a function can be flagged with. One that may never return is not free of effects,
@@ -143,36 +148,44 @@ fn direct_callee(func: &Function, value: Value) -> Option<Symbol> {
     if let Inst::SymbolAddr { symbol, offset: 0, .. } = func[callee] { Some(symbol) } else { None }
 }
 
-pub fn run<'c>(
+/// The calls that would be inlined if they ran often, in order. Every call gets what is known of its callee.
+pub fn candidates<'c>(
     func: &mut Function,
-    flow: &Flow,
     options: &Options,
     lookup: &dyn Fn(Symbol) -> Option<&'c Callee>,
-    growth: &mut Growth,
-) -> Change {
-    let mut sites = Vec::new();
-    for (position, value) in all_insts(func).into_iter().enumerate() {
+) -> Vec<(Value, &'c Callee)> {
+    let mut candidates = Vec::new();
+    for value in all_insts(func) {
         let (Some(callee), Inst::Call { call, .. }) = (direct_callee(func, value).and_then(lookup), func[value]) else {
             continue;
         };
         if callee.is_final {
             func.calls[call].flags |= callee.effects;
         }
-        if splice::is_possible(func, value, &callee.func) {
-            sites.push((
-                position,
-                value,
-                callee,
-                flow.frequencies.block(func.block_of(value).expect("the call is in a block")),
-            ));
+        if (callee.is_required() || is_worthwhile(func, value, callee, f32::INFINITY, options))
+            && splice::is_possible(func, value, &callee.func)
+        {
+            candidates.push((value, callee));
         }
     }
+    candidates
+}
+
+pub fn run(
+    func: &mut Function,
+    flow: &Flow,
+    options: &Options,
+    candidates: &[(Value, &Callee)],
+    growth: &mut Growth,
+) -> Change {
+    let frequency = |call: Value| flow.frequencies.block(func.block_of(call).expect("the call is in a block"));
+    let sites =
+        candidates.iter().enumerate().map(|(position, &(call, callee))| (position, call, callee, frequency(call)));
+    let mut sites: Vec<(usize, Value, &Callee, f32)> = sites.collect();
     sites.sort_by(|a, b| (a.2.size as f32 / a.3).total_cmp(&(b.2.size as f32 / b.3)));
     sites.retain(|&(_, call, callee, frequency)| {
         let added = callee.size.saturating_sub(size_of(func, call));
-        let is_required = callee.func.flags.contains(FunctionFlags::ALWAYS_INLINE)
-            && (callee.depth < MAX_DEPTH_REQUIRED || !callee.may_be_emitted);
-        let is_wanted = is_required
+        let is_wanted = callee.is_required()
             || is_worthwhile(func, call, callee, frequency, options)
                 && (added == 0 || growth.size + added <= growth.limit);
         if is_wanted {
@@ -187,7 +200,7 @@ pub fn run<'c>(
     Change::Edges.when(!sites.is_empty())
 }
 
-pub fn into_itself(func: &mut Function, options: &Options) -> Change {
+pub fn into_itself(func: &mut Function, flow: &Flow, options: &Options) -> Change {
     let is_allowed =
         options.goal >= Goal::Speed && !options.no_inline && !func.flags.contains(FunctionFlags::NO_INLINE);
     if !is_allowed || !func.slots.is_empty() && crate::alias::Aliases::new(func, &Default::default()).any_escaped() {
@@ -200,7 +213,7 @@ pub fn into_itself(func: &mut Function, options: &Options) -> Change {
     if calls.is_empty() || Growth::new(func).size * (1 + calls.len() as u32) > MAX_SIZE_UNFOLDED {
         return Change::Nothing;
     }
-    let body = Callee::new(func.clone(), CallFlags::empty(), true);
+    let body = Callee::new(crate::copy::compact(func, &flow.cfg), CallFlags::empty(), true);
     if body.prefers_own_frame {
         return Change::Nothing;
     }

@@ -1,6 +1,5 @@
 //! Replaces a call by a copy of the callee's body.
 
-use rcc_ir::analysis::Cfg;
 use rcc_ir::{AbiType, Builder, Function, FunctionFlags, Inst, Type, Value, Values};
 
 use crate::copy::Copier;
@@ -29,14 +28,13 @@ pub fn is_possible(func: &Function, call: Value, callee: &Function) -> bool {
         && !callee.flags.intersects(FunctionFlags::CALLS_RETURNS_TWICE | FunctionFlags::NAKED)
 }
 
+/// `callee` is compact, so its blocks are in reverse postorder.
 pub fn splice(func: &mut Function, site: Value, callee: &Function) {
     let Inst::Call { call, .. } = func[site] else { unreachable!("not a call") };
     let call = func.calls[call].clone();
     let (named, given) = (callee.signature.params.len(), call.signature.params.len());
-    let mut cfg = Cfg::default();
-    cfg.compute_order(callee);
     let (first_block, mut copier) = (func.order.len(), Copier::inlining_at(func.loc_of(site)));
-    copier.copy_blocks(func, Some(callee), cfg.rpo());
+    copier.copy_blocks(func, Some(callee), &callee.order);
     let copies = func.order[first_block..].to_vec();
 
     let mut builder = Builder::before(func, site);

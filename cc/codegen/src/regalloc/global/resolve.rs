@@ -3,6 +3,8 @@
 //! Wherever a bundle has no register it is in its slot, or, if it is a constant, nowhere. A value is
 //! stored either each time that it leaves a register, or once where it is made, whichever runs less.
 
+use std::ops::Range;
+
 use cranelift_entity::EntityRef;
 use rcc_asm::{NO_REG, Reg};
 use rcc_ir::{Edge, Function, Slot};
@@ -12,7 +14,7 @@ use super::coalesce::Bundles;
 use super::liveness::{Liveness, POINTS_PER_INST, Point, READS, WRITES};
 use crate::Flow;
 use crate::isa::Isa;
-use crate::machine::{Class, Kind, Location, Machine, Move, RegSet, Role, VReg};
+use crate::machine::{Class, Kind, Location, Machine, Move, RegSet, Role, VReg, indices};
 use crate::regalloc::moves::ParallelMove;
 
 /// Where a bundle is in a register.
@@ -37,6 +39,8 @@ pub struct Buffers {
     whole: Vec<Reg>,
     /// Those of the other bundles, sorted.
     pieces: Vec<Piece>,
+    /// Where each bundle's are in `pieces`.
+    piece_ranges: Vec<Range<u32>>,
     /// Whether each value is stored where it is made.
     stored_early: Vec<bool>,
     moves: Vec<(Place, Move)>,
@@ -77,7 +81,7 @@ pub fn run<I: Isa>(
 
 impl Resolver<'_> {
     fn collect_pieces(&mut self, assignment: &Assignment) {
-        let Buffers { whole, pieces, stored_early, .. } = self.buffers;
+        let Buffers { whole, pieces, piece_ranges, stored_early, .. } = self.buffers;
         whole.clear();
         whole.resize(self.machine.vregs.len(), NO_REG);
         stored_early.clear();
@@ -99,6 +103,13 @@ impl Resolver<'_> {
             }
         }
         pieces.sort_unstable_by_key(|piece| (piece.bundle, piece.start));
+        piece_ranges.clear();
+        piece_ranges.resize(self.machine.vregs.len(), 0..0);
+        let mut start = 0;
+        for group in pieces.chunk_by(|a, b| a.bundle == b.bundle) {
+            piece_ranges[group[0].bundle.index()] = start..start + group.len() as u32;
+            start += group.len() as u32;
+        }
     }
 
     /// Bundles whose lives, from first point to last, do not overlap share a slot. One that nothing
@@ -127,8 +138,8 @@ impl Resolver<'_> {
 
     /// The pieces of a bundle, from the first that ends after `point`.
     fn pieces_from(&self, bundle: VReg, point: Point) -> impl Iterator<Item = &Piece> {
-        let first = self.buffers.pieces.partition_point(|piece| (piece.bundle, piece.end) <= (bundle, point));
-        self.buffers.pieces[first..].iter().take_while(move |piece| piece.bundle == bundle)
+        let pieces = &self.buffers.pieces[indices(&self.buffers.piece_ranges[bundle.index()])];
+        pieces[pieces.partition_point(|piece| piece.end <= point)..].iter()
     }
 
     #[inline]

@@ -218,6 +218,10 @@ impl Graph {
             let clearest = (kind & registers).iter().filter(|&reg| obstruction[usize::from(reg)] <= least * 1.05);
             let clearest = clearest.fold(RegSet::EMPTY, |set, reg| set | RegSet::maybe(reg));
             let Some(reg) = assignment.choose::<I>(context, bundle, segments, clearest) else { continue };
+            let open = self.nodes.iter().filter(|node| !node.taken & !node.busy.contains(reg));
+            if open.map(|node| node.gain.max(0.0)).sum::<f32>() - price <= best_gain {
+                continue;
+            }
             let gain = self.cut(reg) - price;
             if gain > best_gain {
                 (best, best_gain) = (reg, gain);
