@@ -7,6 +7,7 @@
 #![no_main]
 
 mod binaries;
+mod mutate;
 mod samples;
 mod sources;
 
@@ -21,22 +22,65 @@ struct Target {
     run: fn(&[u8], Choices),
     /// Writes what `run` needs into the working folder, and gives the first inputs.
     prepare: fn() -> io::Result<Vec<Seed>>,
+    mutate: fn(&mut Vec<u8>, &[String], &mut fastrand::Rng) -> Option<()>,
     /// The source of the parser, whose string literals are the dictionary.
     parser: &'static [&'static str],
 }
 
-#[rustfmt::skip]
 const TARGETS: [Target; 7] = [
-    Target { name: "c", run: sources::compile, prepare: sources::c_seeds, parser: &["cc/front/src", "cc/codegen/src"] },
-    Target { name: "preprocessor", run: sources::preprocess, prepare: sources::preprocessor_seeds, parser: &["cc/front/src/pp"] },
-    Target { name: "assembly", run: sources::assemble, prepare: sources::assembly_seeds, parser: &["asm/src"] },
-    Target { name: "script", run: binaries::link_by_script, prepare: binaries::script_seeds, parser: &["ld/src/script", "ld/src/elf"] },
-    Target { name: "object", run: binaries::link_object, prepare: binaries::object_seeds, parser: &["ld/src/elf", "ld/src/macho"] },
-    Target { name: "archive", run: binaries::use_archive, prepare: binaries::archive_seeds, parser: &["ar/src"] },
-    Target { name: "tbd", run: binaries::link_stub, prepare: binaries::stub_seeds, parser: &["ld/src/macho/tbd.rs"] },
+    Target {
+        name: "c",
+        run: sources::compile,
+        prepare: sources::c_seeds,
+        mutate: mutate::word,
+        parser: &["cc/front/src", "cc/codegen/src"],
+    },
+    Target {
+        name: "preprocessor",
+        run: sources::preprocess,
+        prepare: sources::preprocessor_seeds,
+        mutate: mutate::word,
+        parser: &["cc/front/src/pp"],
+    },
+    Target {
+        name: "assembly",
+        run: sources::assemble,
+        prepare: sources::assembly_seeds,
+        mutate: mutate::word,
+        parser: &["asm/src"],
+    },
+    Target {
+        name: "script",
+        run: binaries::link_by_script,
+        prepare: binaries::script_seeds,
+        mutate: mutate::word,
+        parser: &["ld/src/script", "ld/src/elf"],
+    },
+    Target {
+        name: "object",
+        run: binaries::link_object,
+        prepare: binaries::object_seeds,
+        mutate: mutate::field,
+        parser: &["ld/src/elf", "ld/src/macho"],
+    },
+    Target {
+        name: "archive",
+        run: binaries::use_archive,
+        prepare: binaries::archive_seeds,
+        mutate: mutate::field,
+        parser: &["ar/src"],
+    },
+    Target {
+        name: "tbd",
+        run: binaries::link_stub,
+        prepare: binaries::stub_seeds,
+        mutate: mutate::word,
+        parser: &["ld/src/macho/tbd.rs"],
+    },
 ];
 
 static TARGET: OnceLock<&Target> = OnceLock::new();
+static DICTIONARY: OnceLock<Vec<String>> = OnceLock::new();
 /// Where to save the current input, if it is the first to panic at some place.
 static NEW_FINDING: Mutex<Option<PathBuf>> = Mutex::new(None);
 
@@ -48,6 +92,27 @@ libfuzzer_sys::fuzz_target!(init: start().expect("cannot prepare the work folder
         }
     }
 });
+
+libfuzzer_sys::fuzz_mutator!(|buffer: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    match mutated(&buffer[..size], &mut fastrand::Rng::with_seed(seed.into())).filter(|input| input.len() <= max_size) {
+        Some(input) => {
+            buffer[..input.len()].copy_from_slice(&input);
+            input.len()
+        }
+        None => libfuzzer_sys::fuzzer_mutate(buffer, size, max_size),
+    }
+});
+
+/// `None` leaves it to libFuzzer.
+fn mutated(input: &[u8], random: &mut fastrand::Rng) -> Option<Vec<u8>> {
+    let (mut file, mut choices) = input.split_last_chunk::<2>().map(|(file, &choices)| (file.to_vec(), choices))?;
+    match random.usize(..10) {
+        0..3 => return None,
+        3 => random.fill(&mut choices),
+        _ => (TARGET.get()?.mutate)(&mut file, DICTIONARY.get()?, random)?,
+    }
+    Some([&file[..], &choices].concat())
+}
 
 /// Fills `fuzz/work/TARGET`. libFuzzer reads the corpus and the dictionary only after this.
 fn start() -> io::Result<()> {
@@ -62,7 +127,10 @@ fn start() -> io::Result<()> {
     for (number, (file, choices)) in (target.prepare)()?.into_iter().enumerate() {
         fs::write(corpus.join(format!("seed-{number}")), [&file[..], &choices.to_le_bytes()].concat())?;
     }
-    fs::write(work.join("dictionary"), samples::dictionary(target.parser))?;
+    fs::write(
+        work.join("dictionary"),
+        samples::in_libfuzzer_format(DICTIONARY.get_or_init(|| samples::dictionary(target.parser))),
+    )?;
     carry_on_after_panics(work);
     Ok(())
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 /// The longest word that libFuzzer takes.
 const MAX_WORD: usize = 64;
 /// Values at the edges of integer types, which mutation seldom spells.
-const NUMBERS: &str = "-1 255 4096 65536 0x7fffffff 0x80000000 0xffffffff 0x100000000 0x7fffffffffffffff \
+pub const NUMBERS: &str = "0 1 -1 3 31 32 63 64 127 128 255 4096 65536 0x7fffffff 0x80000000 0xffffffff 0x100000000 0x7fffffffffffffff \
     0x8000000000000000 0xffffffffffffffff 0xfffffffffffffff0 1e4932 0x1p-16445";
 
 /// The files at or below `places`, which are relative to the project's root, whose names end in `suffix`.
@@ -47,11 +47,15 @@ fn collect_literals(tokens: TokenStream, found: &mut BTreeSet<String>) {
     }
 }
 
-/// The literals in `places` that are single words, in libFuzzer's format.
-pub fn dictionary(places: &[&str]) -> String {
+/// The literals in `places` that are single words.
+pub fn dictionary(places: &[&str]) -> Vec<String> {
     let literals = literals(places);
     let words = literals.iter().map(String::as_str).chain(NUMBERS.split_whitespace());
     let is_word = |word: &&str| (1..=MAX_WORD).contains(&word.len()) && !word.contains(' ');
+    words.filter(is_word).map(String::from).collect()
+}
+
+pub fn in_libfuzzer_format(dictionary: &[String]) -> String {
     let escaped = |word: &str| word.bytes().map(|byte| format!("\\x{byte:02x}")).collect::<String>();
-    words.filter(is_word).map(|word| format!("\"{}\"\n", escaped(word))).collect()
+    dictionary.iter().map(|word| format!("\"{}\"\n", escaped(word))).collect()
 }
