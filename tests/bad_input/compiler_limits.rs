@@ -108,6 +108,10 @@ fn lists() {
     );
     let associations = numbered(10_000, |n| format!("struct s{n} {{ int a; }}: 1, "));
     refuses(format!("int x = _Generic(1, {associations} default: 2);"), "'_Generic' exceeds the limit of 10000");
+    refuses(
+        format!("void f(int a) {{ asm(\"\" : : {} \"m\"(a)); }}", "\"m\"(a), ".repeat(100)),
+        "'asm' exceeds the limit of 100",
+    );
     refuses(format!("long double x = 0.{}L;", "1".repeat(20_000)), "number exceeds the limit of 20000");
 }
 

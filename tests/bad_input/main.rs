@@ -4,6 +4,7 @@
 
 mod assembler_limits;
 mod compiler_limits;
+mod findings;
 mod linker_limits;
 mod saved_files;
 

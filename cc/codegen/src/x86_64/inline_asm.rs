@@ -14,6 +14,7 @@ use crate::isa::AsmSyntax;
 
 /// Stands for the flags and the like, which the compiler keeps nothing in across an asm.
 const UNUSED_REGISTER: Reg = 64;
+const X87_REGISTERS: usize = 8;
 
 impl AsmSyntax for X86_64 {
     const HAS_DIALECTS: bool = true;
@@ -193,6 +194,17 @@ fn use_x87_stack(builder: &mut Builder, inst: Value, id: AsmId) {
                 tied_to(operand).is_some() || operand.constraint.contains('+'),
             ));
         }
+    }
+    // Left as they are, the constraints are reported as impossible.
+    let is_loadable = |index: usize| {
+        let ty = asm.operands[index].ty;
+        matches!(ty, Type::F32 | Type::F64 | Type::F80) || ty.is_int() && ty.size() <= 8
+    };
+    let count = |wanted: fn(&AsmBinding) -> bool| stacked.iter().filter(|entry| wanted(&entry.2)).count();
+    let depth =
+        count(|binding| binding.value().is_some()).max(count(|binding| !matches!(binding, AsmBinding::Input(_))));
+    if depth > X87_REGISTERS || !stacked.iter().all(|entry| is_loadable(entry.0)) {
+        return;
     }
     stacked.sort_by_key(|entry| entry.1);
     let is_clobbered = |position: usize| {

@@ -13,6 +13,8 @@ pub const MAX_NESTING: u32 = 10_000;
 pub const MAX_CHAIN: u32 = 1_000_000;
 /// The length of a list in which each item is compared with all the others.
 pub(super) const MAX_COMPARED_ITEMS: usize = 10_000;
+/// The code generator numbers them in a byte, and each may count twice. gcc allows 30.
+pub(super) const MAX_ASM_OPERANDS: usize = 100;
 pub(super) const MAX_FUNCTION_NODES: usize = size_limit(20_000_000) as usize;
 const QUOTA_BYTES: u64 = size_limit(2 << 30);
 

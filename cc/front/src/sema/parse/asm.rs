@@ -5,6 +5,7 @@ use super::attributes::{Attr, Attrs};
 use crate::messages;
 use crate::name::Name;
 use crate::sema::Parser;
+use crate::sema::limits::MAX_ASM_OPERANDS;
 use crate::sema::operand::Operand;
 use crate::source::Loc;
 use crate::token::Tk;
@@ -60,6 +61,9 @@ impl Parser<'_> {
         asm.is_basic = !self.at(Tk::Colon);
         self.asm_section(|parser| asm.outputs.push(parser.asm_operand(true, &mut names)));
         self.asm_section(|parser| asm.inputs.push(parser.asm_operand(false, &mut names)));
+        if names.len() > MAX_ASM_OPERANDS {
+            self.over_limit("the number of operands of 'asm'", MAX_ASM_OPERANDS);
+        }
         self.asm_section(|parser| asm.clobbers.push(parser.string_text()));
         // GCC numbers labels after the hidden inputs that go with `+` outputs.
         names.extend(asm.outputs.iter().filter(|output| output.constraint.contains('+')).map(|_| None));
