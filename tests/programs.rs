@@ -1,4 +1,4 @@
-//! Builds and runs each `programs/SUBJECT/NAME.c` on every ISA at `-O0`, `-O2` and `-Os`, and for macOS at the first two.
+//! Builds and runs each `programs/SUBJECT/NAME.c` on every ISA at `-O0`, `-O2` and `-Os`, and for macOS and .NET at the first two.
 //!
 //! A program passes if it builds without a message, exits with status 0 and prints exactly what `NAME.out` holds
 //! (nothing, if there is no such file). Comment lines change that:
@@ -9,14 +9,14 @@
 //! // args: one two           the program's arguments
 //! // exit: 3                 its exit status; or `signal: 6`
 //! // only: x86_64 aarch64    the ISAs that it is for
-//! // not: aarch64-macos      the macOS targets that it is not for; `macos` for both
+//! // not: aarch64-macos      the other targets that it is not for: also `macos` for both, `dotnet`, and `mono`
 //! ```
 //!
 //! `#include "check.h"` gives `CHECK`. With `RCC_TEST_ORACLE=gcc`, gcc (for macOS, clang) builds the programs instead, to test the tests.
 //! `RCC_TEST_FLAGS` adds flags to every build.
 
 use libtest_mimic::{Arguments, Failed, Trial};
-use rcc_tests::{Cmd, Compiler, Ending, Isa, Scratch, macos, repository};
+use rcc_tests::{Cmd, Compiler, Ending, Isa, Scratch, dotnet, have, macos, repository};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -33,7 +33,7 @@ fn main() {
             for level in ["O0", "O2", "Os"] {
                 let source = source.clone();
                 let trial = Trial::test(format!("{}::{isa}::{level}", name.display()), move || {
-                    check(&source, isa, false, level)
+                    check(&source, System::Linux(isa), level)
                 });
                 trials.push(trial.with_ignored_flag(!isa.can_run()));
             }
@@ -44,24 +44,41 @@ fn main() {
             for level in ["O0", "O2"].into_iter().filter(|_| is_for_macos) {
                 let source = source.clone();
                 let trial = Trial::test(format!("{}::{isa}-macos::{level}", name.display()), move || {
-                    check(&source, isa, true, level)
+                    check(&source, System::Macos(isa), level)
                 });
                 trials.push(trial.with_ignored_flag(!macos::can_run(isa)));
+            }
+        }
+        for (runtime, level) in [("dotnet", "O0"), ("dotnet", "O2"), ("mono", "O2")] {
+            if only.is_empty() && !directive(&source, "not").iter().any(|name| name == "dotnet" || name == runtime) {
+                let source = source.clone();
+                let trial = Trial::test(format!("{}::{runtime}::{level}", name.display()), move || {
+                    check(&source, System::Dotnet(runtime), level)
+                });
+                trials.push(trial.with_ignored_flag(!have(&[runtime])));
             }
         }
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }
 
-fn check(source: &Path, isa: Isa, is_macos: bool, level: &str) -> Result<(), Failed> {
+#[derive(Clone, Copy)]
+enum System {
+    Linux(Isa),
+    Macos(Isa),
+    /// With the name of its runtime.
+    Dotnet(&'static str),
+}
+
+fn check(source: &Path, system: System, level: &str) -> Result<(), Failed> {
     let scratch = Scratch::new();
     let with_gcc = env::var("RCC_TEST_ORACLE").as_deref() == Ok("gcc");
-    let compiler = if is_macos {
-        if with_gcc { Compiler::ClangMacos.command(isa).arg("-w") } else { Compiler::RccMacos.command(isa) }
-    } else if with_gcc {
-        Cmd::new(isa.gnu("gcc")).args(["-static", "-w"])
-    } else {
-        Cmd::new("rcc").arg(isa.target_flag())
+    let compiler = match system {
+        System::Linux(isa) if with_gcc => Cmd::new(isa.gnu("gcc")).args(["-static", "-w"]),
+        System::Linux(isa) => Compiler::Rcc.command(isa),
+        System::Macos(isa) if with_gcc => Compiler::ClangMacos.command(isa).arg("-w"),
+        System::Macos(isa) => Compiler::RccMacos.command(isa),
+        System::Dotnet(_) => Compiler::RccDotnet.command(Isa::host()),
     };
     let build = compiler
         .dir(source.parent().unwrap())
@@ -70,7 +87,7 @@ fn check(source: &Path, isa: Isa, is_macos: bool, level: &str) -> Result<(), Fai
         .arg(source.file_name().unwrap())
         .args(directive(source, "with"))
         .args(directive(source, "flags"))
-        .args(if with_gcc && !is_macos { &["-lm", "-latomic"][..] } else { &[] })
+        .args(if with_gcc && matches!(system, System::Linux(_)) { &["-lm", "-latomic"][..] } else { &[] })
         .arg("-o")
         .arg(scratch.path("program"))
         .run()
@@ -79,8 +96,11 @@ fn check(source: &Path, isa: Isa, is_macos: bool, level: &str) -> Result<(), Fai
         return Err(format!("unexpected messages from {build}").into());
     }
 
-    let run =
-        isa.runner(&scratch.path("program")).dir(scratch.root()).args(directive(source, "args")).timeout(120).run();
+    let runner = match system {
+        System::Linux(isa) | System::Macos(isa) => isa.runner(&scratch.path("program")),
+        System::Dotnet(runtime) => dotnet::runner(runtime, &scratch.path("program")),
+    };
+    let run = runner.dir(scratch.root()).args(directive(source, "args")).timeout(120).run();
     let number = |name| directive(source, name).first().map(|text| text.parse().expect("a number"));
     let expected_ending = number("signal").map_or(Ending::Exit(number("exit").unwrap_or(0)), Ending::Signal);
     if run.ending != expected_ending {

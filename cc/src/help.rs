@@ -9,6 +9,7 @@ const TARGETS: &[(&str, &str)] = &[
     ("aarch64-macos, x86_64-macos", "A signed Mach-O program, with bundled headers or those under -isysroot"),
     ("ARCH-unknown-elf", "Bare metal"),
     ("ARCH", "x86_64, aarch64 or riscv64"),
+    ("dotnet", "One .NET assembly for every system, with the bundled C library"),
 ];
 
 const EXAMPLES: &[(&str, &str)] = &[

@@ -4,7 +4,8 @@ use crate::options::{Input, Invocation};
 use crate::report::{self, Failure, Result};
 use crate::system::System;
 use rcc_asm::{System as Kind, Target};
-use rcc_ld::{CommandLine, Source};
+use rcc_compile::Platform;
+use rcc_ld::{CommandLine, Source, dotnet};
 use std::borrow::Cow;
 use std::ffi::OsStr;
 use std::path::Path;
@@ -13,39 +14,37 @@ use std::path::Path;
 const RUNTIME_LIBRARIES: [&str; 2] = ["gcc", "atomic"];
 
 pub fn link(invocation: &Invocation, system: &System, objects: Vec<Vec<u8>>, output: &Path) -> Result<()> {
-    let target = invocation.compile.target.native().ok_or("cannot link for dotnet")?;
+    let Platform::Native(target) = invocation.compile.target else {
+        return link_assembly(invocation, system, objects, output);
+    };
     if target.is_darwin() {
         return crate::link_macos::link(invocation, target.arch, objects, output);
     }
-    let mut line = LinkLine::new(invocation, target, system, output)?;
+    let mut line = LinkLine::new(invocation, system, output)?;
     match target.system {
         _ if invocation.link.relocatable => line.relocatable(objects)?,
         Kind::Linux => line.with_bundled_libc(objects)?,
-        Kind::LinuxGnu | Kind::LinuxMusl => line.with_system_libc(objects)?,
+        Kind::LinuxGnu | Kind::LinuxMusl => line.with_system_libc(target, objects)?,
         Kind::Macos => unreachable!("Mach-O has a link line of its own"),
         Kind::BareMetal => line.bare_metal(objects)?,
     }
-    if invocation.verbose {
-        // CMake learns the implicit libraries from a line that runs a program called `ld`.
-        report::note(format_args!(" ld{}\n", line.shown));
-    }
-    let options = line.linker.finish()?;
-    let report = rcc_ld::link(&options).map_err(|error| {
-        error.messages.iter().for_each(report::error);
-        let is_missing = |message: &String| message.contains("cannot find -l");
-        if let Some(advice) = system.advice_if_not_bundled().filter(|_| error.messages.iter().any(is_missing)) {
-            report::note(format_args!("rcc: note: {advice}\n"));
-        }
-        Failure::Silent
-    })?;
-    std::mem::forget(options);
-    report.warnings.iter().for_each(report::warning);
-    report::print(report.printed)
+    line.finish(rcc_ld::link)
+}
+
+fn link_assembly(invocation: &Invocation, system: &System, objects: Vec<Vec<u8>>, output: &Path) -> Result<()> {
+    let (link, mut line) = (&invocation.link, LinkLine::new(invocation, system, output)?);
+    line.args(if link.shared { &["-shared"] } else { &[] })?;
+    line.args(if link.relocatable { &["-r"] } else { &[] })?;
+    line.user_inputs(objects)?;
+    let libc = dotnet::Libc {
+        archive: rcc_libc::DOTNET_ARCHIVE.filter(|_| !link.no_libc),
+        provides: rcc_libc::provides_library,
+    };
+    line.finish(|options| dotnet::link(options, &libc))
 }
 
 struct LinkLine<'a> {
     invocation: &'a Invocation,
-    target: Target,
     system: &'a System,
     linker: CommandLine,
     /// The arguments so far, for `-v`.
@@ -53,10 +52,10 @@ struct LinkLine<'a> {
 }
 
 impl<'a> LinkLine<'a> {
-    fn new(invocation: &'a Invocation, target: Target, system: &'a System, output: &Path) -> Result<LinkLine<'a>> {
-        let mut line = LinkLine { invocation, target, system, linker: CommandLine::default(), shown: String::new() };
+    fn new(invocation: &'a Invocation, system: &'a System, output: &Path) -> Result<LinkLine<'a>> {
+        let mut line = LinkLine { invocation, system, linker: CommandLine::default(), shown: String::new() };
         let options = &mut line.linker.options;
-        options.arch = Some(target.arch);
+        options.arch = invocation.compile.target.native().map(|target| target.arch);
         options.threads = invocation.compile.threads;
         options.sysroot = invocation.search.sysroot.clone();
         (options.no_default_dirs, options.leak_memory) = (true, true);
@@ -66,13 +65,36 @@ impl<'a> LinkLine<'a> {
         Ok(line)
     }
 
+    fn finish(
+        self,
+        link: impl FnOnce(&rcc_ld::Options) -> std::result::Result<rcc_ld::Report, rcc_ld::Error>,
+    ) -> Result<()> {
+        if self.invocation.verbose {
+            // CMake learns the implicit libraries from a line that runs a program called `ld`.
+            report::note(format_args!(" ld{}\n", self.shown));
+        }
+        let options = self.linker.finish()?;
+        let report = link(&options).map_err(|error| {
+            error.messages.iter().for_each(report::error);
+            let is_missing = |message: &String| message.contains("cannot find -l");
+            if let Some(advice) = self.system.advice_if_not_bundled().filter(|_| error.messages.iter().any(is_missing))
+            {
+                report::note(format_args!("rcc: note: {advice}\n"));
+            }
+            Failure::Silent
+        })?;
+        std::mem::forget(options);
+        report.warnings.iter().for_each(report::warning);
+        report::print(report.printed)
+    }
+
     fn relocatable(&mut self, objects: Vec<Vec<u8>>) -> Result<()> {
         self.arg("-r")?;
         self.user_inputs(objects)
     }
 
     fn with_bundled_libc(&mut self, objects: Vec<Vec<u8>>) -> Result<()> {
-        let (link, target) = (&self.invocation.link, self.target);
+        let (link, target) = (&self.invocation.link, self.invocation.compile.target);
         if link.shared || link.pie == Some(true) {
             let option = if link.shared { "-shared" } else { "-pie" };
             return Err(format!(
@@ -89,14 +111,14 @@ impl<'a> LinkLine<'a> {
         self.runtime()
     }
 
-    fn with_system_libc(&mut self, objects: Vec<Vec<u8>>) -> Result<()> {
+    fn with_system_libc(&mut self, target: Target, objects: Vec<Vec<u8>>) -> Result<()> {
         let link = &self.invocation.link;
         let is_pie = !link.shared && link.pie.unwrap_or(!link.is_static);
         self.args(&["--eh-frame-hdr", "--build-id", "--as-needed"])?;
         match (link.shared, link.is_static) {
             (true, _) => self.arg("-shared")?,
             (false, true) => self.arg("--no-dynamic-linker")?,
-            (false, false) => self.args(&["-dynamic-linker", &System::dynamic_loader(self.target)])?,
+            (false, false) => self.args(&["-dynamic-linker", &System::dynamic_loader(target)])?,
         }
         self.args(if is_pie { &["-pie"] } else { &[] })?;
         self.args(if link.is_static { &["-static"] } else { &[] })?;
@@ -161,7 +183,7 @@ impl<'a> LinkLine<'a> {
 
     /// A bundled library wins over any on disk, which would belong to another C library.
     fn library(&mut self, name: &OsStr) -> Result<()> {
-        let target = self.target;
+        let Platform::Native(target) = self.invocation.compile.target else { return self.joined("-l", name) };
         let is_runtime = RUNTIME_LIBRARIES.iter().any(|&runtime| name == runtime);
         let is_libc = target.system == Kind::Linux && name.to_str().is_some_and(rcc_libc::provides_library);
         if !is_runtime && !is_libc {
@@ -191,7 +213,7 @@ impl<'a> LinkLine<'a> {
         if self.invocation.link.no_start_files {
             return Ok(());
         }
-        let target = self.target;
+        let target = self.invocation.compile.target;
         let missing =
             || format!("cannot find {name} for {target}; install its C library's development files, or give --sysroot");
         self.arg(self.system.find_file(name).ok_or_else(missing)?)

@@ -2,14 +2,15 @@
 
 use crate::options::{Input, Invocation, Mode};
 use crate::report::{self, Result};
-use rcc_compile::Language;
+use rcc_compile::{Language, Platform};
 use std::path::{Path, PathBuf};
 
 /// The name that stands for standard input or output.
 pub const STREAM: &str = "-";
 
 pub fn linked(invocation: &Invocation) -> &Path {
-    invocation.output.as_deref().unwrap_or(Path::new("a.out"))
+    let default = if invocation.compile.target == Platform::Dotnet { "a.dll" } else { "a.out" };
+    invocation.output.as_deref().unwrap_or(Path::new(default))
 }
 
 /// Where the result of compiling `source` goes, unless it is linked or there is none.

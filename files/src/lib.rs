@@ -10,7 +10,7 @@ mod text;
 pub use date::civil_date;
 pub use input::{Contents, open, protect, read, read_stdin, read_stream};
 pub use make::{make_rule, quote_for_make};
-pub use output::{Mode, Output, end_on_closed_pipe, write_output};
+pub use output::{Mode, Output, end_on_closed_pipe, outlive_interrupts, write_output};
 pub use response::expand_response_files;
 pub use text::plain_text;
 

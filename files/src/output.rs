@@ -26,6 +26,12 @@ pub fn end_on_closed_pipe() {
     unsafe { libc::signal(libc::SIGPIPE, libc::SIG_DFL) };
 }
 
+/// For a process that waits for a child, and must clear up after it however the keyboard ends it.
+pub fn outlive_interrupts() {
+    // SAFETY: ignoring a signal installs no handler.
+    [libc::SIGINT, libc::SIGQUIT].into_iter().for_each(|signal| _ = unsafe { libc::signal(signal, libc::SIG_IGN) });
+}
+
 /// The permissions of a new file, before the umask.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {

@@ -1,10 +1,11 @@
 //! The linker.
 //!
 //! The modules here know no object format: input files, symbol resolution, lazy archive loading,
-//! garbage collection and scripts. `elf` and `macho` build on them to lay out and write their formats.
+//! garbage collection and scripts. `elf`, `macho` and `dotnet` build on them to lay out and write their formats.
 
 mod archives;
 mod command_line;
+pub mod dotnet;
 mod elf;
 mod error;
 mod files;

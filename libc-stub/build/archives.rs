@@ -9,13 +9,32 @@ use object::read::elf::{FileHeader, SectionHeader, Sym};
 use object::{LittleEndian, pod};
 use rayon::prelude::*;
 use rcc_asm::{Arch, System, Target};
-use rcc_compile::{Addressing, Compiler, Emit, IncludeDir, MacroOption, OptLevel, Options, Source, Visibility};
+use rcc_clr::object::{Binding, Definition, Object, Symbol};
+use rcc_compile::{
+    Addressing, Compiler, Emit, IncludeDir, MacroOption, OptLevel, Options, Platform, Source, Visibility,
+};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Builds the C library and the compiler runtime, and returns their paths.
 pub fn build(arch: Arch, out_dir: &Path) -> Result<[PathBuf; 2]> {
-    let mut options = Options::new(Target { arch, system: System::Linux });
+    let options = library_options(Target { arch, system: System::Linux }.into());
+    // The runtime also goes into shared libraries, which must not export it.
+    let runtime_options = Options { addressing: Addressing::Pie, visibility: Visibility::Hidden, ..options.clone() };
+    let library = |name: &str, options: Options, folders: &[&str]| {
+        archive(options, &sources(&[arch.name(), "linux"], folders)?, out_dir.join(format!("{}-{name}.a", arch.name())))
+    };
+    Ok([library("libc", options, &["libc", "libm"])?, library("runtime", runtime_options, &["runtime"])?])
+}
+
+/// One archive holds the library and the runtime.
+pub fn build_dotnet(out_dir: &Path) -> Result<PathBuf> {
+    let options = Options { visibility: Visibility::Hidden, ..library_options(Platform::Dotnet) };
+    archive(options, &sources(&["dotnet"], &["libc", "libm", "runtime"])?, out_dir.join("dotnet-libc.a"))
+}
+
+fn library_options(platform: Platform) -> Options {
+    let mut options = Options::new(platform);
     options.opt_level = OptLevel::O2;
     options.preprocessor.macros = vec![MacroOption::Define("_GNU_SOURCE".to_owned())];
     options.preprocessor.user_dirs = vec!["libc".into(), "runtime".into()];
@@ -26,15 +45,7 @@ pub fn build(arch: Arch, out_dir: &Path) -> Result<[PathBuf; 2]> {
     options.freestanding = true;
     options.function_sections = true;
     options.data_sections = true;
-    // The runtime also goes into shared libraries, which must not export it.
-    let runtime_options = Options { addressing: Addressing::Pie, visibility: Visibility::Hidden, ..options.clone() };
-
-    let library = |name: &str, options: Options, folders: &[&str]| -> Result<PathBuf> {
-        let path = out_dir.join(format!("{}-{name}.a", arch.name()));
-        fs::write(&path, archive(&Compiler::new(options), &sources(arch, folders)?)?)?;
-        Ok(path)
-    };
-    Ok([library("libc", options, &["libc", "libm"])?, library("runtime", runtime_options, &["runtime"])?])
+    options
 }
 
 pub fn build_darwin_runtime(out_dir: &Path) -> Result<PathBuf> {
@@ -47,10 +58,10 @@ pub fn build_darwin_runtime(out_dir: &Path) -> Result<PathBuf> {
     Ok(path)
 }
 
-/// The C files below `folders`, except those in a folder named after another ISA.
-fn sources(arch: Arch, folders: &[&str]) -> Result<Vec<PathBuf>> {
-    let is_foreign =
-        |path: &Path| Arch::ALL.iter().any(|&other| other != arch && path.iter().any(|part| part == other.name()));
+/// The C files below `folders`, except those in a folder named after an ISA or system that is not among `own`.
+fn sources(own: &[&str], folders: &[&str]) -> Result<Vec<PathBuf>> {
+    let names = || Arch::ALL.iter().map(|arch| arch.name()).chain(["linux", "dotnet"]);
+    let is_foreign = |path: &Path| names().any(|name| !own.contains(&name) && path.iter().any(|part| part == name));
     let mut files = Vec::new();
     for folder in folders {
         files.extend(files_under(Path::new(folder))?);
@@ -59,7 +70,8 @@ fn sources(arch: Arch, folders: &[&str]) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-fn archive(compiler: &Compiler, sources: &[PathBuf]) -> Result<Vec<u8>> {
+fn archive(options: Options, sources: &[PathBuf], path: PathBuf) -> Result<PathBuf> {
+    let compiler = &Compiler::new(options);
     let compiled: Vec<Result<Vec<u8>>> = sources.par_iter().map(|path| compile(compiler, path)).collect();
     let errors: Vec<String> = compiled.iter().filter_map(|object| Some(object.as_ref().err()?.to_string())).collect();
     if !errors.is_empty() {
@@ -69,7 +81,8 @@ fn archive(compiler: &Compiler, sources: &[PathBuf]) -> Result<Vec<u8>> {
         sources.iter().map(|path| path.with_extension("o").to_string_lossy().replace(['/', '\\'], "-")).collect();
     let members: Vec<_> =
         names.iter().zip(compiled.iter().flatten()).map(|(name, data)| rcc_ar::NewMember::new(name, data)).collect();
-    Ok(rcc_ar::write_archive(&members, rcc_ar::Format::Gnu)?)
+    fs::write(&path, rcc_ar::write_archive(&members, rcc_ar::Format::Gnu)?)?;
+    Ok(path)
 }
 
 fn compile(compiler: &Compiler, path: &Path) -> Result<Vec<u8>> {
@@ -78,6 +91,13 @@ fn compile(compiler: &Compiler, path: &Path) -> Result<Vec<u8>> {
         outcome.output.ok_or_else(|| format!("cannot compile {}:\n{}", path.display(), outcome.diagnostics))?;
     for line in outcome.diagnostics.lines() {
         println!("cargo::warning={line}");
+    }
+    if let Ok(mut managed) = Object::read(&object) {
+        let is_defined = |symbol: &&mut Symbol<'_>| {
+            symbol.binding == Binding::Global && !matches!(symbol.definition, Definition::None)
+        };
+        managed.symbols.iter_mut().filter(is_defined).for_each(|symbol| symbol.binding = Binding::Weak);
+        return Ok(managed.write());
     }
     weaken_definitions(&mut object)?;
     Ok(object)

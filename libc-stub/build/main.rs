@@ -33,6 +33,12 @@ fn run() -> Result<()> {
         _ => "None".to_owned(),
     };
     code += &format!("pub const DARWIN_RUNTIME: Option<&[u8]> = {darwin_runtime};\n");
+    let dotnet = match env::var_os("CARGO_FEATURE_DOTNET") {
+        #[cfg(feature = "archives")]
+        Some(_) => format!("Some(include_bytes!({:?}))", archives::build_dotnet(&out_dir)?),
+        _ => "None".to_owned(),
+    };
+    code += &format!("pub const DOTNET: Option<&[u8]> = {dotnet};\n");
     for arch in Arch::ALL {
         let name = arch.name().to_uppercase();
         let value = match env::var_os(format!("CARGO_FEATURE_{name}")) {

@@ -18,6 +18,16 @@
 #include "arch/aarch64/arch.h"
 #elif defined __riscv
 #include "arch/riscv64/arch.h"
+#elif defined __dotnet__
+#include "arch/dotnet/arch.h"
+#endif
+
+/* .NET has no pages to protect, drop or move, and clearing memory there takes time. A mapping with
+ * MAP_MAYBE_DIRTY is one whose user does not count on zeros unless HAS_PAGES. */
+#ifdef __dotnet__
+enum { HAS_PAGES = false, MAP_MAYBE_DIRTY = 0x4000000 };
+#else
+enum { HAS_PAGES = true, MAP_MAYBE_DIRTY = 0 };
 #endif
 
 #define likely(condition) __builtin_expect(!!(condition), 1)
@@ -84,19 +94,24 @@ extern char **__environ;
 unsigned long __getauxval(unsigned long type);
 char *__getenv(const char *name);
 
+/* The parts of starting and ending that every system shares. */
+void __name_program(char *name), __run_constructors(int argc, char **argv), __finalize(int status);
+
 /* Writes the message to standard error and aborts. */
 NORETURN void __fatal(const char *message);
 
 /* System calls: `sys(read, fd, buffer, size)` returns the kernel's result, which is -errno on
  * failure. `sys_wait` is the same for a call that is a cancellation point. `checked` turns a result
  * into C's convention. */
+#ifndef __dotnet__
 #define sys(name, ...)                                                                             \
   SYS_PADDED(raw_syscall, SYS_##name, __VA_OPT__(__VA_ARGS__, ) 0, 0, 0, 0, 0, 0, 0)
 #define sys_wait(name, ...)                                                                        \
   SYS_PADDED(__cancellation_point, SYS_##name, __VA_ARGS__, 0, 0, 0, 0, 0, 0)
+long __cancellation_point(long a, long b, long c, long d, long e, long f, long number);
+#endif
 #define SYS_PADDED(function, number, a, b, c, d, e, f, ...)                                        \
   function((long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f), number)
-long __cancellation_point(long a, long b, long c, long d, long e, long f, long number);
 
 ALWAYS_INLINE bool is_error(long result) { return (unsigned long)result > -4096UL; }
 ALWAYS_INLINE long checked(long result) {

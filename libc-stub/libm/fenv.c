@@ -52,6 +52,15 @@ static void set_flags(fenv_t *state, int mask, int flags) {
 static void set_rounding(fenv_t *state, int direction) {
   state->__control = (state->__control & ~FE_TOWARDZERO) | direction;
 }
+#elif defined __dotnet__
+/* The runtime always rounds to nearest, and shows no flags. */
+static const fenv_t initial;
+
+static void read_state(fenv_t *state) { *state = initial; }
+static void write_state(UNUSED const fenv_t *state) {}
+static int flags_of(UNUSED const fenv_t *state) { return 0; }
+static int rounding_of(UNUSED const fenv_t *state) { return FE_TONEAREST; }
+static void set_flags(UNUSED fenv_t *state, UNUSED int mask, UNUSED int flags) {}
 #else
 enum { ROUNDING_SHIFT = 5 };
 static const fenv_t initial;
@@ -101,6 +110,9 @@ int fegetround(void) {
 }
 
 int fesetround(int direction) {
+#ifdef __dotnet__
+  return direction != FE_TONEAREST;
+#else
   if (direction != FE_TONEAREST && direction != FE_DOWNWARD && direction != FE_UPWARD &&
       direction != FE_TOWARDZERO)
     return 1;
@@ -108,4 +120,5 @@ int fesetround(int direction) {
   read_state(&state);
   set_rounding(&state, direction);
   return fesetenv(&state);
+#endif
 }

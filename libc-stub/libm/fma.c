@@ -65,6 +65,8 @@ long double fmal(long double x, long double y, long double z) { return IN_SOFTWA
 #define FUSED(member, size)                                                                        \
   __asm__("fmadd %" size "0, %" size "1, %" size "2, %" size "0" : "+w"(z) : "w"(x), "w"(y));      \
   return z
+#elif defined __dotnet__
+#define FUSED(member, size) return IN_SOFTWARE(member)
 #else
 #define FUSED(member, size)                                                                        \
   __asm__("fmadd." size " %0, %1, %2, %0" : "+f"(z) : "f"(x), "f"(y));                             \

@@ -52,6 +52,9 @@ ALWAYS_INLINE double square_root(double x) {
   __asm__("sqrtsd %0, %0" : "+x"(x));
 #elif defined __aarch64__
   __asm__("fsqrt %d0, %d0" : "+w"(x));
+#elif defined __dotnet__
+  extern double managed_root(double) __asm__("float64 System.Math::Sqrt(float64)");
+  x = managed_root(x);
 #else
   __asm__("fsqrt.d %0, %0" : "+f"(x));
 #endif

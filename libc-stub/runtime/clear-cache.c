@@ -21,7 +21,7 @@ void __clear_cache(void *start, void *end) {
   else
     __asm__ volatile("fence.i" : : : "memory");
 #else
-  // x86 keeps its caches coherent.
+  // x86 keeps its caches coherent, and .NET runs no code from data.
   (void)start, (void)end;
 #endif
 }

@@ -49,6 +49,8 @@ ALWAYS_INLINE enum rounding current_rounding(void) {
   u64 control;
   __asm__ volatile("mrs %0, fpcr" : "=r"(control));
   return (control >> 23 & 1) | (control >> 21 & 2);
+#elif defined __dotnet__
+  return TO_NEAREST;
 #else
   u64 mode;
   __asm__ volatile("frrm %0" : "=r"(mode));

@@ -11,7 +11,7 @@ pub enum Headers {
     /// `<stddef.h>`, `<stdarg.h>` and the like, which serve with any C library or none. Searched before the C
     /// library's directories, since `<limits.h>` and `<stdint.h>` continue there with `#include_next`.
     Compiler,
-    /// The bundled libc for Linux, on every ISA.
+    /// The bundled libc, on every ISA and on .NET.
     Linux,
     /// Standard C and POSIX as macOS has them, on both ISAs.
     Darwin,
@@ -55,6 +55,9 @@ pub fn archives(arch: Arch) -> Option<Archives> {
         Arch::Aarch64 => embedded::AARCH64,
     }
 }
+
+/// The library and the runtime for .NET, unless this crate was built without the feature `dotnet`.
+pub const DOTNET_ARCHIVE: Option<&[u8]> = embedded::DOTNET;
 
 /// A text stub of macOS's libSystem, with the names that the bundled headers declare and that compilers call.
 pub const SYSTEM_STUB: &[u8] = include_bytes!("../darwin/libSystem.tbd");

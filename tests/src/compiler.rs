@@ -11,6 +11,8 @@ pub enum Compiler {
     /// With the system's glibc.
     RccGnu,
     RccMacos,
+    /// It takes no notice of the ISA.
+    RccDotnet,
     Tcc,
     Gcc,
     Clang,
@@ -19,10 +21,11 @@ pub enum Compiler {
 }
 
 impl Compiler {
-    const ALL: [Compiler; 7] = [
+    const ALL: [Compiler; 8] = [
         Compiler::Rcc,
         Compiler::RccGnu,
         Compiler::RccMacos,
+        Compiler::RccDotnet,
         Compiler::Tcc,
         Compiler::Gcc,
         Compiler::Clang,
@@ -34,6 +37,7 @@ impl Compiler {
             Compiler::Rcc => "rcc",
             Compiler::RccGnu => "rcc-gnu",
             Compiler::RccMacos => "rcc-macos",
+            Compiler::RccDotnet => "rcc-dotnet",
             Compiler::ClangMacos => "clang-macos",
             Compiler::Tcc => "tcc",
             Compiler::Gcc => "gcc",
@@ -42,12 +46,13 @@ impl Compiler {
     }
 
     pub fn is_ours(self) -> bool {
-        matches!(self, Compiler::Rcc | Compiler::RccGnu | Compiler::RccMacos)
+        matches!(self, Compiler::Rcc | Compiler::RccGnu | Compiler::RccMacos | Compiler::RccDotnet)
     }
 
     pub fn is_installed(self, isa: Isa) -> bool {
         match self {
             Compiler::Rcc | Compiler::RccGnu | Compiler::RccMacos => binary("rcc").exists(),
+            Compiler::RccDotnet => binary("rcc").exists() && find_tool(&crate::dotnet::chosen_runtime()).is_some(),
             Compiler::Tcc => isa.is_host() && find_tool("tcc").is_some(),
             Compiler::Gcc => find_tool(&isa.gnu("gcc")).is_some(),
             Compiler::Clang | Compiler::ClangMacos => find_tool("clang-19").is_some(),
@@ -59,6 +64,7 @@ impl Compiler {
             Compiler::Rcc => Cmd::new("rcc").arg(isa.target_flag()),
             Compiler::RccGnu => Cmd::new("rcc").arg(format!("--target={isa}-linux-gnu")),
             Compiler::RccMacos => Cmd::new("rcc").arg(format!("--target={isa}-macos")),
+            Compiler::RccDotnet => Cmd::new("rcc").arg("--target=dotnet"),
             Compiler::ClangMacos => crate::macos::clang(isa),
             Compiler::Tcc => Cmd::new("tcc"),
             Compiler::Gcc => Cmd::new(isa.gnu("gcc")),

@@ -1,6 +1,6 @@
 //! The three instruction sets, and how to build and run for each on this machine.
 
-use crate::{Cmd, have, macos};
+use crate::{Cmd, dotnet, have, macos};
 use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
@@ -52,8 +52,11 @@ impl Isa {
     }
 
     /// A command that runs `program` with an empty environment. Dynamic programs find Debian's cross libraries, and
-    /// those for macOS go through the loader.
+    /// those for macOS go through the loader, and assemblies to their runtime.
     pub fn runner(self, program: &Path) -> Cmd {
+        if dotnet::is_assembly(program) {
+            return dotnet::runner(&dotnet::chosen_runtime(), program);
+        }
         if macos::is_macho(program) {
             return self.runner(&macos::loader(self)).arg(program);
         }

@@ -17,6 +17,7 @@ pub mod assemblers;
 mod command;
 mod compiler;
 pub mod docs;
+pub mod dotnet;
 pub mod generator;
 mod isa;
 

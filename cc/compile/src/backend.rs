@@ -6,7 +6,7 @@
 use crate::activity::{self, Stage, Times, during};
 use crate::optimize::Optimization;
 use crate::threads::Budget;
-use crate::{Emit, OptLevel, Options, StackProtector, native};
+use crate::{Emit, OptLevel, Options, Platform, StackProtector, dotnet, native};
 use rcc_front::lower::{self, Lowerer};
 use rcc_front::types::Types;
 use rcc_front::{Context, messages, sema, tree};
@@ -23,10 +23,11 @@ pub struct Backend<'a> {
     pub options: &'a Options,
     pub file: &'a str,
     pub cx: &'a Context,
-    emit: Emit,
+    pub emit: Emit,
     lower: lower::Options,
     optimization: Option<Optimization<'a>>,
-    native: native::Settings,
+    /// `None` for .NET.
+    native: Option<native::Settings>,
 }
 
 /// What became of a batch of functions: IR or code.
@@ -36,6 +37,7 @@ pub struct Product {
     /// The indices in `ir` of the functions that may be small enough to lend.
     small: Vec<usize>,
     native: native::Product,
+    dotnet: dotnet::Product,
 }
 
 impl<'a> Backend<'a> {
@@ -54,7 +56,10 @@ impl<'a> Backend<'a> {
                 stack_protector: options.stack_protector != StackProtector::None,
             },
             optimization: Optimization::new(options, cx, false),
-            native: native::Settings::new(options, options.target.native()?, cx, emit)?,
+            native: match options.target {
+                Platform::Native(target) => Some(native::Settings::new(options, target, cx, emit)?),
+                Platform::Dotnet => None,
+            },
         })
     }
 
@@ -69,7 +74,10 @@ impl<'a> Backend<'a> {
             function: Function::default(),
             has_given_up: false,
             optimizer: self.optimization.as_ref().map(Optimization::optimizer),
-            generator: native::Generator::new(self, &self.native),
+            generator: match &self.native {
+                Some(settings) => Generator::Native(Box::new(native::Generator::new(self, settings))),
+                None => Generator::Dotnet(Box::new(dotnet::Generator::new(self))),
+            },
         }
     }
 
@@ -118,7 +126,13 @@ impl<'a> Backend<'a> {
         if self.cx.diagnostics.has_errors() {
             return None;
         }
-        self.native.finish(self, &parsed, products.into_iter().map(|product| product.native).collect(), budget)
+        let products = products.into_iter();
+        match &self.native {
+            Some(settings) => settings.finish(self, &parsed, products.map(|product| product.native).collect(), budget),
+            None => during(Stage::Assemble, || {
+                dotnet::finish(self, &parsed, products.map(|product| product.dotnet).collect())
+            }),
+        }
     }
 
     /// Generates code for the functions of a whole unit, in parallel.
@@ -173,7 +187,12 @@ pub struct Worker<'a> {
     /// A function was too large, and so may be each that inlines it.
     has_given_up: bool,
     optimizer: Option<Optimizer<'a>>,
-    generator: native::Generator<'a>,
+    generator: Generator<'a>,
+}
+
+enum Generator<'a> {
+    Native(Box<native::Generator<'a>>),
+    Dotnet(Box<dotnet::Generator<'a>>),
 }
 
 impl Worker<'_> {
@@ -195,7 +214,10 @@ impl Worker<'_> {
         {
             panic!("bad IR: {error}");
         }
-        self.generator.outline(tree, &mut product.native);
+        match &mut self.generator {
+            Generator::Native(generator) => generator.outline(tree, &mut product.native),
+            Generator::Dotnet(generator) => generator.outline(tree, &mut product.dotnet),
+        }
         if let Some(optimizer) = &mut self.optimizer {
             product.small.extend((tree.weight() <= MAX_EXPORTED_WEIGHT).then_some(product.ir.len()));
             product.ir.push(during(Stage::Optimise, || optimizer.prepare(&mut self.function)));
@@ -207,6 +229,9 @@ impl Worker<'_> {
     }
 
     fn generate(&mut self, product: &mut Product) {
-        self.generator.generate(&mut self.function, &mut product.native);
+        match &mut self.generator {
+            Generator::Native(generator) => generator.generate(&mut self.function, &mut product.native),
+            Generator::Dotnet(generator) => generator.generate(&mut self.function, &mut product.dotnet),
+        }
     }
 }

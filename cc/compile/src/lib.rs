@@ -6,7 +6,9 @@
 mod activity;
 mod assembly;
 mod backend;
+mod dotnet;
 mod dwarf;
+mod interface;
 mod native;
 mod optimize;
 mod options;

@@ -33,6 +33,8 @@ impl<'a> Optimization<'a> {
             OptLevel::O3 => Goal::SpeedAtAnySize,
             OptLevel::Os => Goal::Size,
         };
+        // The runtime's compiler knows the machine, and does these better.
+        let left_to_runtime: &[&str] = if options.target == Platform::Dotnet { &["arithmetic"] } else { &[] };
         let settings = rcc_opt::Options {
             goal,
             costs: costs(options.target),
@@ -42,7 +44,12 @@ impl<'a> Optimization<'a> {
             no_inline: options.no_inline,
             no_tail_calls: options.no_tail_calls,
             library_calls: !options.no_builtin && !options.freestanding,
-            disabled: options.disabled_passes.clone(),
+            disabled: options
+                .disabled_passes
+                .iter()
+                .cloned()
+                .chain(left_to_runtime.iter().map(|&pass| pass.to_owned()))
+                .collect(),
             verify: options.verify_ir || cfg!(debug_assertions),
         };
         Some(Optimization { options, settings, cx })
@@ -97,7 +104,13 @@ fn costs(platform: Platform) -> Costs {
         ..Costs::default()
     };
     let Platform::Native(target) = platform else {
-        return Costs { unaligned_access: true, indexed_addressing: true, ..Costs::default() };
+        // .NET does not optimise a method of over 20,000 instructions or 2,000 blocks.
+        return Costs {
+            unaligned_access: true,
+            indexed_addressing: true,
+            max_function_size: Some(4_800),
+            ..Costs::default()
+        };
     };
     match target.arch {
         Arch::Riscv64 => Costs { multiply_steps: 2, free_sign_extension: true, ..Costs::default() },

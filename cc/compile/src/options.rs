@@ -88,6 +88,12 @@ impl Options {
         rcc_asm::Options { pic, macos, march: self.march.clone(), ..rcc_asm::Options::new(target.arch) }
     }
 
+    /// A path as debug information gives it. The last prefix map that matches counts.
+    pub(crate) fn debug_path(&self, path: &str) -> String {
+        let mut maps = self.debug_prefix_map.iter().rev();
+        maps.find_map(|(old, new)| Some(new.clone() + path.strip_prefix(old)?)).unwrap_or_else(|| path.to_owned())
+    }
+
     /// Whether the linker may shrink the compiler's RISC-V code.
     pub(crate) fn relaxes(&self) -> bool {
         self.relax.unwrap_or(self.opt_level != OptLevel::O0)

@@ -73,4 +73,6 @@ pub struct Costs {
     pub free_sign_extension: bool,
     /// The most shifts and additions that beat a multiplication.
     pub multiply_steps: u32,
+    /// The size past which inlining must not take a function, if whatever compiles it next gives up on large ones.
+    pub max_function_size: Option<u32>,
 }

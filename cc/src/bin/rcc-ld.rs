@@ -6,7 +6,7 @@ mod memory;
 use std::io::Write;
 use std::process::ExitCode;
 
-use rcc_ld::{CommandLine, Error, Options, Report, macho};
+use rcc_ld::{CommandLine, Error, Options, Report, dotnet, macho};
 
 #[global_allocator]
 static ALLOCATOR: memory::Allocator = memory::Allocator { activity: || None };
@@ -39,5 +39,12 @@ fn run() -> Result<Report, Error> {
         options.apply(args)?;
         return macho::link(&options);
     }
-    rcc_ld::link(&Options { leak_memory: true, ..CommandLine::parse(args)? })
+    let options = Options { leak_memory: true, ..CommandLine::parse(args)? };
+    if dotnet::is_meant(&options) {
+        return dotnet::link(
+            &options,
+            &dotnet::Libc { archive: rcc_libc::DOTNET_ARCHIVE, provides: rcc_libc::provides_library },
+        );
+    }
+    rcc_ld::link(&options)
 }

@@ -5,7 +5,7 @@ pub mod table;
 
 use crate::report::{self, Result};
 use rcc_asm::{Arch, DarwinVersion, System, Target};
-use rcc_compile::{Addressing, Language, MacroOption, Options, Platform};
+use rcc_compile::{Addressing, Language, MacroOption, Options, Platform, StackProtector};
 use std::env;
 use std::ffi::{OsStr, OsString};
 use std::io::IsTerminal;
@@ -220,6 +220,9 @@ impl Invocation {
         if target.is_darwin() {
             // All its code is position-independent, and no image can take over another's symbols.
             self.compile.addressing = Addressing::Pie;
+        }
+        if target == Platform::Dotnet && self.compile.stack_protector != StackProtector::None {
+            return Err("-fstack-protector is not supported for dotnet".into());
         }
         self.compile.color = self.color.unwrap_or_else(|| {
             let is_declined = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());

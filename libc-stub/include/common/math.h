@@ -42,6 +42,8 @@ typedef double double_t;
 #define MATH_ERREXCEPT 2
 #ifdef __APPLE__
 #define math_errhandling MATH_ERREXCEPT
+#elif defined __dotnet__
+#define math_errhandling MATH_ERRNO
 #else
 #define math_errhandling (MATH_ERRNO | MATH_ERREXCEPT)
 #endif

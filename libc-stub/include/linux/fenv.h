@@ -26,6 +26,8 @@ typedef unsigned fexcept_t, fenv_t;
 #define FE_DOWNWARD 0x400
 #define FE_UPWARD 0x800
 #define FE_TOWARDZERO 0xc00
+#elif defined __dotnet__
+#define FE_ALL_EXCEPT 0
 #else
 #define FE_OVERFLOW 0x4
 #define FE_ALL_EXCEPT 0x1f

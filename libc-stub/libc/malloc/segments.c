@@ -24,11 +24,13 @@ static size_t spare_huge_bytes;
 static struct segment *map_aligned(size_t size, size_t alignment) {
   alignment = max_size(alignment, SEGMENT_SIZE);
   size_t padded = size + alignment;
-  u64 start = sys(mmap, NULL, padded, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1);
+  u64 start = sys(mmap, NULL, padded, PROT_READ | PROT_WRITE,
+                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_MAYBE_DIRTY, -1);
   if (is_error(start)) return NULL;
   u64 aligned = align_up(start + SEGMENT_SIZE, alignment) - SEGMENT_SIZE;
   if (aligned > start) sys(munmap, start, aligned - start);
   sys(munmap, aligned + size, start + padded - aligned - size);
+  if (!HAS_PAGES) *(struct segment *)aligned = (struct segment){0};
   return (struct segment *)aligned;
 }
 
@@ -63,7 +65,7 @@ static void purge(struct segment *segment) {
     sys(munmap, segment, SEGMENT_SIZE);
     return;
   }
-  for (u64 left = segment->dirty; left;) {
+  for (u64 left = segment->dirty; HAS_PAGES && left;) {
     size_t first = __builtin_ctzl(left), count = __builtin_ctzl(~(left >> first));
     char *start = (char *)segment + first * SLICE_SIZE;
     left &= ~slice_mask(first, count);
@@ -106,7 +108,7 @@ char *__allocate_span(size_t slices, unsigned kind, bool *zeroed) {
   u64 starts = segment->free;
   for (size_t i = 1; i < slices; i++) starts &= starts >> 1;
   size_t first = __builtin_ctzl(starts & segment->dirty ? starts & segment->dirty : starts);
-  *zeroed = !(segment->dirty & slice_mask(first, slices));
+  *zeroed = HAS_PAGES && !(segment->dirty & slice_mask(first, slices));
   take_slices(segment, slice_mask(first, slices));
   for (size_t i = first; i < first + (kind == LARGE ? 1 : slices); i++)
     segment->kind[i] = kind, segment->first_slice[i] = first;
@@ -170,7 +172,7 @@ void *__allocate_huge(size_t size, size_t alignment, bool *zeroed) {
   size_t offset = min_size(max_size(alignment, HUGE_HEADER_SIZE), SEGMENT_SIZE);
   size_t total = align_up(offset + max_size(size, 1), SLICE_SIZE);
   struct segment *segment = alignment <= SEGMENT_SIZE ? reuse_huge(total) : NULL;
-  *zeroed = !segment;
+  *zeroed = HAS_PAGES && !segment;
   if (!segment) {
     if (!(segment = map_aligned(total, alignment))) return NULL;
     segment->huge_size = total;
@@ -199,6 +201,7 @@ void *__resize_huge(void *block, size_t size) {
   size_t offset = (char *)block - (char *)segment, old = segment->huge_size;
   size_t new = align_up(offset + size, SLICE_SIZE);
   if (new <= old &&new >= old / 2) return block;
+  if (!HAS_PAGES) return NULL;
   if (is_error(sys(mremap, segment, old, new, 0))) {
     // Move the pages to an aligned place. What is reserved beyond them is room to grow in place.
     struct segment *target = map_aligned(2 * new, 0);

@@ -3,6 +3,8 @@
 
 #ifdef __x86_64__
 #include "string/x86_64/copy.h"
+#elif defined __dotnet__
+#include "string/dotnet/copy.h"
 #else
 #if FAST_UNALIGNED_ACCESS
 /* Copies up to 32 bytes as overlapping pieces, all loaded before any is stored. */

@@ -58,7 +58,7 @@ static void become_threaded(void) {
   __self.next = __self.previous = &__self;
   __libc.threads_at_fork = at_fork;
   __libc.syscall_in_all_threads = syscall_in_all_threads;
-  __libc.cancellable_syscall = __cancellable_syscall;
+  __allow_cancellation();
   __libc.threaded = true;
 }
 
@@ -79,15 +79,17 @@ static int run_thread(void *unused) {
 /* Maps a new thread's memory and returns its thread pointer, or null. */
 static char *map_thread(const pthread_attr_t *attributes, struct thread **result) {
   size_t page = __libc.page_size,
-         guard = attributes->__stack ? 0 : align_up(attributes->__guard_size, page);
+         guard = attributes->__stack || !HAS_PAGES ? 0 : align_up(attributes->__guard_size, page);
   size_t stack_size = attributes->__stack_size ? attributes->__stack_size : default_stack_size();
   size_t below_tls = attributes->__stack ? 0 : guard + align_up(stack_size, page);
   size_t size = align_up(below_tls + __tls_area_size(), page);
   if (stack_size > PTRDIFF_MAX / 2 || guard > PTRDIFF_MAX / 2) return NULL;
-  char *mapping = (char *)sys(mmap, NULL, size, PROT_READ | PROT_WRITE,
-                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK | MAP_NORESERVE, -1);
+  char *mapping =
+      (char *)sys(mmap, NULL, size, PROT_READ | PROT_WRITE,
+                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK | MAP_NORESERVE | MAP_MAYBE_DIRTY, -1);
   if (is_error((long)mapping)) return NULL;
-  if (guard && sys(mprotect, mapping, guard, PROT_NONE)) return sys(munmap, mapping, size), NULL;
+  if (HAS_PAGES && guard && sys(mprotect, mapping, guard, PROT_NONE))
+    return sys(munmap, mapping, size), NULL;
 
   char *pointer = __initialize_tls(mapping + below_tls);
   struct thread *thread = *result =
@@ -223,6 +225,7 @@ int pthread_getattr_np(pthread_t id, pthread_attr_t *attributes) {
   const struct thread *thread = thread_of(id);
   *attributes = (pthread_attr_t){
       thread->stack_size, thread->guard_size, thread->stack, thread->state == DETACHED, {0}};
+  if (!HAS_PAGES) return ENOTSUP; // The runtime keeps the place of a stack to itself.
   if (!thread->mapping) {
     // The main stack ends just after the strings that the kernel put there, the file name last.
     enum { AT_EXECFN = 31 };

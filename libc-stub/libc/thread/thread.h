@@ -44,4 +44,5 @@ ALWAYS_INLINE struct thread *thread_of(pthread_t id) { return (struct thread *)i
   int object##_init(object##_t *attributes) { return *attributes = (object##_t){0}, 0; }           \
   int object##_destroy(UNUSED object##_t *attributes) { return 0; }
 
-long __cancellable_syscall(const long call[7]);
+/* Makes `sys_wait` heed requests to cancel, and wakes a thread that has one. */
+void __allow_cancellation(void), __interrupt_thread(int id);

@@ -12,7 +12,7 @@ APART static float minus_product(float a, float b, float c) { return c - a * b; 
 int main(void) {
   CHECK(sum(2, 3, 4) == 10 && product_minus(2, 3, 4) == 2 && minus_product(2, 3, 4) == -2);
   double lost = product_minus(1 + 0x1p-30, 1 - 0x1p-30, 1);
-#if defined __OPTIMIZE__ && !defined __x86_64__
+#if defined __OPTIMIZE__ && !defined __x86_64__ && !defined __dotnet__
   CHECK(lost == -0x1p-60);
 #else
   CHECK(lost == 0);

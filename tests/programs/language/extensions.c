@@ -64,6 +64,7 @@ int main(void) {
         trail == 54);
   __auto_type small = (half)-1;
   CHECK(sizeof small == 2 && is_null(0) && !is_null(&trail) && !is_null("a"));
+  CHECK(is_null((any_pointer){0}) && !((int (*)(const char *))is_null)("a"));
   CHECK(((union number)2.5).d == 2.5 && FIND(2) + FIND(3) == 5 && dispatch(1) == 11);
   switch (small) {
   case 1 ... 0xffff:

@@ -1,3 +1,4 @@
+// not: dotnet
 /* What must stop the program. */
 #include <assert.h>
 #include <signal.h>

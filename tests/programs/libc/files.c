@@ -1,3 +1,4 @@
+// not: mono
 /* Paths, directories, patterns and the less usual streams. */
 #define _GNU_SOURCE
 #include <dirent.h>

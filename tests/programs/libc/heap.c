@@ -46,6 +46,7 @@ static void *churn(void *seed) {
   return NULL;
 }
 
+#ifndef __dotnet__
 static void returns_memory(void) {
   enum { COUNT = 8192, SIZE = 8000 };
   static char *blocks[COUNT];
@@ -58,9 +59,12 @@ static void returns_memory(void) {
   }
   CHECK(resident < COUNT / 2);
 }
+#endif
 
 int main(void) {
+#ifndef __dotnet__
   returns_memory();
+#endif
   volatile size_t too_much = SIZE_MAX - 9;
   void *volatile block = malloc(0);
   CHECK(block && !realloc(block, too_much) && errno == ENOMEM);

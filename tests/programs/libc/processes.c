@@ -1,3 +1,4 @@
+// not: dotnet
 /* Signals, non-local jumps, the environment, and starting programs. */
 #define _GNU_SOURCE
 #include <dlfcn.h>

@@ -1,3 +1,4 @@
+// not: dotnet
 /* Addresses as text, and sockets on the loopback interface. No name is looked up. */
 #define _GNU_SOURCE
 #include <arpa/inet.h>

@@ -44,20 +44,14 @@ pub struct Subject<'a> {
 impl Subject<'_> {
     /// Gives the assembler the paths for its line table.
     pub fn name_files(&self, unit: &mut Unit) {
-        unit.main_source(self.directory().as_bytes(), self.mapped(self.file).as_bytes());
+        unit.main_source(self.directory().as_bytes(), self.options.debug_path(self.file).as_bytes());
         for path in self.cx.sources.numbered_files() {
-            unit.source_file(self.mapped(&path).as_bytes());
+            unit.source_file(self.options.debug_path(&path).as_bytes());
         }
     }
 
     fn directory(&self) -> String {
-        self.mapped(&std::env::current_dir().unwrap_or_default().to_string_lossy())
-    }
-
-    /// The last prefix map that matches counts.
-    fn mapped(&self, path: &str) -> String {
-        let mut maps = self.options.debug_prefix_map.iter().rev();
-        maps.find_map(|(old, new)| Some(new.clone() + path.strip_prefix(old)?)).unwrap_or_else(|| path.to_owned())
+        self.options.debug_path(&std::env::current_dir().unwrap_or_default().to_string_lossy())
     }
 }
 
@@ -140,7 +134,7 @@ impl Writer<'_> {
         let line_table = self.out.section_label(".debug_line");
         self.entries.start_unit(self.out);
         self.entries.open(dw::DW_TAG_compile_unit, true);
-        self.entries.text(Attribute::Name, self.subject.mapped(self.subject.file).as_bytes());
+        self.entries.text(Attribute::Name, self.subject.options.debug_path(self.subject.file).as_bytes());
         self.entries.text(Attribute::Directory, self.subject.directory().as_bytes());
         self.entries.text(Attribute::Producer, producer.as_bytes());
         self.entries.number(Attribute::Language, dw::DW_LANG_C11.0.into());

@@ -38,14 +38,11 @@ impl Outline {
             let local = &tree[id];
             Declaration { block: local.scope.0, name: local.name, loc: local.loc, ty: local.ty, object }
         };
-        // An old-style parameter may arrive in a nameless local, and then be converted.
-        let named = |&param: &LocalId| match tree[param].name {
-            Some(_) => param,
-            None => ids().find(|&id| tree[id].name.is_some() && tree[id].loc == tree[param].loc).unwrap_or(param),
-        };
         let is_automatic = |&id: &LocalId| tree[id].name.is_some() && !tree[id].flags.contains(LocalFlags::PARAMETER);
         let mut declarations = Vec::with_capacity(tree.locals.len() + tree.statics.len());
-        declarations.extend(tree.params.iter().map(named).map(|id| declaration(id, Object::Parameter(id))));
+        declarations.extend(
+            tree.params.iter().map(|&param| tree.declared(param)).map(|id| declaration(id, Object::Parameter(id))),
+        );
         declarations.extend(ids().filter(is_automatic).map(|id| declaration(id, Object::Automatic(id))));
         declarations.extend(tree.statics.iter().map(|local| Declaration {
             block: local.scope.0,

@@ -4,6 +4,7 @@ use rcc_ir::{self as ir, AbiType, CallFlags, Inst, Signature, Value, Values};
 use smallvec::SmallVec;
 
 use super::Lower;
+use super::place::Place;
 use crate::tree::{ExprId, ExprKind, List, SymbolFlags};
 use crate::types::{Kind, Type, TypeFlags};
 
@@ -35,6 +36,10 @@ impl Lower<'_> {
         let mut call = ir::Call { signature: Signature::new(self.abi_type(expr.ty)), args: Values::new(), flags };
         call.signature.named_params = function.has(TypeFlags::VARIADIC).then_some(function.count as u32);
         for &(value, ty) in &values {
+            let (value, ty) = match self.types.passed_member(ty) {
+                Some(member) => (self.read(&Place::raw(value, member)), member),
+                None => (value, ty),
+            };
             call.args.push(value);
             call.signature.params.push(self.abi_type(ty));
         }

@@ -178,6 +178,7 @@ impl Lower<'_> {
             if self.scalar(ty).is_none() && self.types.size(ty) > MAX_COPIED_PARAMETER && self.options.optimize {
                 self.tables.homes[local.index()] = Some(value);
             } else {
+                let value = self.types.passed_member(ty).map_or(value, |member| self.spill(value, member));
                 let place = self.local_place(local, ty);
                 self.write_plainly(&place, value);
             }
@@ -195,7 +196,7 @@ impl Lower<'_> {
         let mut restrict_params = 0;
         for (index, &local) in tree.params.iter().enumerate() {
             let ty = tree[local].ty;
-            signature.params.push(self.abi_type(ty));
+            signature.params.push(self.abi_type(self.types.passed_member(ty).unwrap_or(ty)));
             if index < 64 && ty.qualifiers().contains(Qualifiers::RESTRICT) {
                 restrict_params |= 1 << index;
             }

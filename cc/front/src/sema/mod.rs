@@ -77,6 +77,8 @@ pub struct Unit {
     pub types: Arc<Types>,
     /// The variables that the unit defines outside functions, for debug information.
     pub variables: Vec<Variable>,
+    /// The functions that the unit uses under an `asm` label, and does not define.
+    pub renamed_functions: Vec<Variable>,
     /// A late declaration, such as `weak`, has invalidated a function that the sink already had. Parse the unit again
     /// with [`Options::whole_unit`].
     pub is_stale: bool,

@@ -63,8 +63,14 @@ impl Parser<'_> {
         }
         aliases.iter().for_each(|&(_, target)| self.need(target));
         let is_stale = self.is_stale && !self.options.whole_unit;
+        let renamed = |global: &Global| {
+            let is_imported = global.flags & (SymbolFlags::FUNCTION | SymbolFlags::DEFINED) == SymbolFlags::FUNCTION;
+            let symbol = global.symbol.filter(|_| is_imported && global.attrs.has(Attr::ASM_LABEL))?;
+            Some(Variable { name: global.name?, ty: global.ty, loc: global.loc, symbol })
+        };
+        let renamed_functions = self.symbols.iter().filter_map(|&id| renamed(self.global(id))).collect();
         let variables = self.build_module(&aliases);
-        Some(Unit { types: self.types.shared().clone(), module: self.module, variables, is_stale })
+        Some(Unit { types: self.types.shared().clone(), module: self.module, variables, renamed_functions, is_stale })
     }
 
     fn apply_symbol_pragmas(&mut self) {

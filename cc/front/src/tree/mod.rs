@@ -271,6 +271,12 @@ pub struct Scope {
 }
 
 impl Function {
+    /// The local that a parameter is declared as. An old-style one may arrive in a nameless local, and then be converted.
+    pub fn declared(&self, param: LocalId) -> LocalId {
+        let ids = [param].into_iter().chain((0..self.locals.len() as u32).map(LocalId));
+        ids.into_iter().find(|&id| self[id].name.is_some() && self[id].loc == self[param].loc).unwrap_or(param)
+    }
+
     pub(crate) fn empty(name: Name, loc: Loc) -> Function {
         Function {
             symbol: SymbolId(0),

@@ -52,6 +52,14 @@ impl Types {
             && xs.iter().zip(ys).all(|(&p, &q)| self.compatible(p, q) || passes_as(p, q) || passes_as(q, p))
     }
 
+    /// The pointer or integer that a parameter of this type travels as, if it is a transparent union of such.
+    #[inline]
+    pub fn passed_member(&self, ty: Type) -> Option<Type> {
+        let first = self.is_transparent_union(ty).then(|| self.fields(ty)[0].ty.unqualified())?;
+        let is_word = self.kind(first).is_integer() || self.kind(first) == Kind::Pointer;
+        (is_word && self.size(first) == self.size(ty)).then_some(first)
+    }
+
     /// Whether a parameter of this type takes, and is passed as, any of its members.
     pub fn is_transparent_union(&self, ty: Type) -> bool {
         let info = self.info(ty);

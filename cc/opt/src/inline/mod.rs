@@ -187,7 +187,8 @@ pub fn run(
         let added = callee.size.saturating_sub(size_of(func, call));
         let is_wanted = callee.is_required()
             || is_worthwhile(func, call, callee, frequency, options)
-                && (added == 0 || growth.size + added <= growth.limit);
+                && (added == 0
+                    || growth.size + added <= growth.limit.min(options.costs.max_function_size.unwrap_or(u32::MAX)));
         if is_wanted {
             growth.size += added;
             growth.depth = growth.depth.max(if added > 0 { callee.depth + 1 } else { 0 });

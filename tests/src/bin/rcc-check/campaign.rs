@@ -120,14 +120,15 @@ fn record_expected(source: &str, folder: &Path) -> Result<()> {
 fn keep(case: &Case, configuration: &Configuration, failure: Failure, folder: &Path) -> Result<()> {
     let (gcc, build) =
         (Compiler::Gcc.command(Isa::host()).args(FLAGS).args(GCC_FLAGS), configuration.command().args(FLAGS));
-    let run = configuration.isa.runner(Path::new("./ours"));
+    let ours = if configuration.compiler == Compiler::RccDotnet { "./ours.dll" } else { "./ours" };
+    let run = configuration.isa.runner(Path::new(ours));
     let errors = ["uninitialized", "return-type", "implicit", "int-conversion", "format", "incompatible-pointer-types"];
     let errors = errors.map(|name| format!("-Werror={name}")).join(" ");
     let test = match failure {
         Failure::Refused => format!("if {build} random.c -lm; then exit 1; fi\n{gcc} {errors} random.c -lm"),
         Failure::Crashed => format!("timeout 60 {build} -c random.c || [ $? -gt 1 ] && [ ! -e random.o ]"),
         Failure::Wrong => format!(
-            "{build} random.c -lm -o ours
+            "{build} random.c -lm -o {ours}
 timeout 10 {run} > actual || echo failed >> actual
 {gcc} -O1 {errors} random.c -lm -o optimised
 timeout 5 ./optimised > expected

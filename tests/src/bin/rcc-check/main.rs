@@ -5,6 +5,7 @@ mod bench;
 mod cache;
 mod calls;
 mod campaign;
+mod csharp;
 mod packages;
 mod real;
 mod suite;
@@ -33,6 +34,8 @@ enum Command {
     Campaign(campaign::Options),
     /// Compare rcc-as with GNU as on folders of assembly
     Assembly(assembly::Options),
+    /// Call zlib, built for .NET, from the C# example
+    Csharp,
     /// Time rcc beside the peers that are installed
     #[command(subcommand)]
     Bench(bench::Benchmark),
@@ -46,6 +49,7 @@ fn main() -> ExitCode {
         Command::Calls(options) => calls::run(&options),
         Command::Campaign(options) => campaign::run(&options),
         Command::Assembly(options) => assembly::run(&options),
+        Command::Csharp => csharp::run(),
         Command::Bench(benchmark) => bench::run(&benchmark),
     };
     result.map_or_else(
@@ -60,7 +64,7 @@ fn main() -> ExitCode {
 /// The ISAs and levels that a check runs over.
 #[derive(Args)]
 struct Matrix {
-    /// The compiler to check: rcc, rcc-gnu (rcc with the system's glibc), rcc-macos, gcc, clang-19, clang-macos or tcc
+    /// The compiler to check: rcc, rcc-gnu (rcc with the system's glibc), rcc-macos, rcc-dotnet, gcc, clang-19, clang-macos or tcc
     #[arg(long, default_value = "rcc")]
     cc: Compiler,
     #[arg(long, value_delimiter = ',', default_value = "x86_64,aarch64,riscv64")]
@@ -82,7 +86,8 @@ impl Matrix {
             };
             self.levels.iter().map(configuration)
         };
-        self.isa.iter().flat_map(for_isa).collect()
+        let isas = if self.cc == Compiler::RccDotnet { &[Isa::host()] } else { &self.isa[..] };
+        isas.iter().flat_map(for_isa).collect()
     }
 }
 

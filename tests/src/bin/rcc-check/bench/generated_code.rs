@@ -79,7 +79,7 @@ pub fn times(options: &Options, program: &Program, builds: &[PathBuf]) -> Result
 }
 
 /// The workload's CPU seconds, provided that its output is right.
-fn checked_workload(program: &Program, start: impl Fn() -> Cmd) -> Result<f64> {
+pub fn checked_workload(program: &Program, start: impl Fn() -> Cmd) -> Result<f64> {
     let (output, cpu) = program.run_workload(&start)?;
     if output == program.expected_output()? {
         Ok(cpu.as_secs_f64())

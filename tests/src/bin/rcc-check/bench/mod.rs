@@ -3,6 +3,7 @@
 mod binutils;
 mod build;
 mod chart;
+mod dotnet;
 mod generated_code;
 mod libc;
 mod scaling;
@@ -35,6 +36,8 @@ pub enum Benchmark {
     Binutils(Options),
     /// The bundled libc against glibc
     Libc(Options),
+    /// The real programs on .NET against their native builds
+    Dotnet(Options),
     /// Growth of time and memory when an input grows tenfold
     Scaling(Options),
 }
@@ -66,6 +69,7 @@ pub fn run(benchmark: &Benchmark) -> Result<()> {
         Benchmark::Chart { file, options } => chart::run(options, file),
         Benchmark::Binutils(options) => binutils::run(options),
         Benchmark::Libc(options) => libc::run(options),
+        Benchmark::Dotnet(options) => dotnet::run(options),
         Benchmark::Scaling(options) => scaling::run(options),
     }
 }

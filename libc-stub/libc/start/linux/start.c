@@ -4,9 +4,6 @@
 #include <stdlib.h>
 #include <sys/auxv.h>
 
-typedef void initializer(int, char **, char **);
-extern initializer *const __preinit_array_start[], *const __preinit_array_end[];
-extern initializer *const __init_array_start[], *const __init_array_end[];
 extern const Elf64_Rela __rela_iplt_start[] __attribute__((weak)),
     __rela_iplt_end[] __attribute__((weak));
 int main(int, char **, char **);
@@ -17,10 +14,7 @@ static NOINLINE NORETURN void run(int argc, char **argv) {
   __self.id = sys(set_tid_address, &__self.id);
   for (const Elf64_Rela *slot = __rela_iplt_start; slot < __rela_iplt_end; slot++)
     *(u64 *)slot->r_offset = ((u64(*)(u64))slot->r_addend)(__getauxval(AT_HWCAP));
-  for (initializer *const *next = __preinit_array_start; next < __preinit_array_end; next++)
-    (*next)(argc, argv, __environ);
-  for (initializer *const *next = __init_array_start; next < __init_array_end; next++)
-    (*next)(argc, argv, __environ);
+  __run_constructors(argc, argv);
   exit(main(argc, argv, __environ));
 }
 
@@ -32,10 +26,7 @@ NORETURN void __start(long *stack) {
   while (*end) end++;
   __libc.auxiliary_vector = (const unsigned long *)end + 1;
   __libc.page_size = __getauxval(AT_PAGESZ);
-
-  char *name = program_invocation_name = program_invocation_short_name = argc ? argv[0] : "";
-  while (*name)
-    if (*name++ == '/') program_invocation_short_name = name;
+  __name_program(argc ? argv[0] : "");
   __set_up_main_thread();
   run(argc, argv);
 }
