@@ -116,7 +116,8 @@ impl Variables {
         self.group_of.resize(func.value_count(), usize::MAX);
         self.groups.clear();
         let mut steps_left = STEPS_PER_USE * self.uses.len();
-        let (mut pending, mut ranges): (Vec<(Block, u32)>, Vec<(u32, u32)>) = Default::default();
+        let mut pending: Vec<(Block, u32)> = Vec::new();
+        let mut ranges: Vec<(u32, u32)> = Vec::new();
         for uses in self.uses.chunk_by(|a, b| a.0 == b.0) {
             let value = uses[0].0;
             pending.extend(uses.iter().map(|&(_, block, position)| (block, position + 1)));

@@ -38,8 +38,10 @@ impl Reached {
     }
 }
 
-/// Also gives the functions, in the order of the inputs.
-pub fn run(inputs: &Inputs<'_>) -> Result<(Reached, Vec<(Id, Function)>), Vec<String>> {
+/// In the order of the inputs.
+type Functions = Vec<(Id, Function)>;
+
+pub fn run(inputs: &Inputs<'_>) -> Result<(Reached, Functions), Vec<String>> {
     let mut search = Search {
         inputs,
         reached: Reached {
@@ -85,7 +87,7 @@ type Blame = Option<Id>;
 struct Search<'a> {
     inputs: &'a Inputs<'a>,
     reached: Reached,
-    functions: Vec<(Id, Function)>,
+    functions: Functions,
     /// The definitions that have been queued.
     defined: Map<Id, ()>,
     unvisited: Vec<(Id, Blame)>,

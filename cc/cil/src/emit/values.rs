@@ -51,6 +51,11 @@ impl Emitter<'_> {
                 self.unary(op, func.ty(arg), ty);
             }
             Inst::Binary { op: BinaryOp::PtrAdd, lhs, rhs, .. } => self.add_to_pointer(lhs, rhs),
+            Inst::Binary { op, lhs, rhs, .. } if op.is_shift() => {
+                self.push(lhs);
+                self.shift_count(rhs, ty);
+                self.binary(op, ty);
+            }
             Inst::Binary { op, lhs, rhs, .. } => {
                 self.push_all([lhs, rhs]);
                 self.binary(op, ty);
@@ -142,6 +147,18 @@ impl Emitter<'_> {
         // A conversion that has just made the count can make it a `native int` instead.
         let last = self.body.ops.pop_if(|op| matches!(op, Op::Plain(CONV_I8 | CONV_U8)));
         self.body.op(if last == Some(Op::Plain(CONV_U8)) { CONV_U } else { CONV_I }).op(ADD);
+    }
+
+    /// The count is taken modulo the width, as in C#. .NET drops the mask, and without it Mono 6 can fail to compile a shift.
+    fn shift_count(&mut self, count: Value, ty: Type) {
+        let mask = ty.bits() as i32 - 1;
+        match self.func.as_const(count) {
+            Some(count) => self.body.push(Op::Int(count as i32 & mask)),
+            None => {
+                self.push_second(count);
+                self.body.push(Op::Int(mask)).op(AND)
+            }
+        };
     }
 
     fn access(&mut self, access: Access, opcode: Opcode) {

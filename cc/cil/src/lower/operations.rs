@@ -1,6 +1,6 @@
 //! The arithmetic and atomic operations that CIL lacks, in terms of others.
 
-use rcc_expand::{copy_sign_bit, overflows, resize};
+use rcc_expand::{copy_sign_bit, overflows, resize, rotate_right};
 use rcc_ir::{
     AbiType, Access, AccessFlags, AtomicOp, BinaryOp, Builder, Call, CallFlags, Cond, Inst, Ordering, Reach, Signature,
     Type, UnaryOp, Value,
@@ -13,11 +13,11 @@ pub fn expand(builder: &mut Builder<'_>, inst: Inst, ty: Type) -> Option<Value> 
     Some(match inst {
         Inst::Overflows { op, lhs, rhs } => overflows(builder, op, lhs, rhs),
         Inst::Unary { op: UnaryOp::Not, arg } => complement(builder, arg),
-        Inst::Binary { op: BinaryOp::Xor, lhs, rhs, .. } if builder.func.as_const(rhs) == Some(-1) => {
-            complement(builder, lhs)
-        }
-        Inst::Binary { op: BinaryOp::Xor, lhs, rhs, .. } if builder.func.as_const(lhs) == Some(-1) => {
-            complement(builder, rhs)
+        Inst::Binary { op: BinaryOp::Xor, lhs, rhs, .. } => complement(builder, beside(builder, -1, [lhs, rhs])?),
+        // Mono 6 looks only at the low half of this factor, and takes it for a power of two.
+        Inst::Binary { op: BinaryOp::Mul, lhs, rhs, .. } => {
+            let shifted = builder.binary_imm(BinaryOp::Shl, beside(builder, i32::MIN.into(), [lhs, rhs])?, 31);
+            builder.unary(UnaryOp::Neg, shifted)
         }
         Inst::Cmp { cond: Cond::FUnordered, lhs, rhs } => {
             let [lhs, rhs] = [lhs, rhs].map(|operand| builder.cmp(Cond::FNe, operand, operand));
@@ -28,18 +28,7 @@ pub fn expand(builder: &mut Builder<'_>, inst: Inst, ty: Type) -> Option<Value> 
             let bits = copy_sign_bit(builder, lhs, rhs, 1 << (ty.bits() - 1));
             builder.convert(UnaryOp::Bitcast, ty, bits)
         }
-        // The runtime's compiler knows this shape for a rotation.
-        Inst::Binary { op: BinaryOp::RotateRight, lhs, rhs, .. } => {
-            let mask = i64::from(ty.bits()) - 1;
-            let [right, left] = match builder.func.as_const(rhs) {
-                Some(count) => [count, count.wrapping_neg()].map(|count| builder.constant(Type::I32, count & mask)),
-                None => {
-                    [rhs, builder.unary(UnaryOp::Neg, rhs)].map(|count| builder.binary_imm(BinaryOp::And, count, mask))
-                }
-            };
-            let (low, high) = (builder.binary(BinaryOp::LShr, lhs, right), builder.binary(BinaryOp::Shl, lhs, left));
-            builder.binary(BinaryOp::Or, low, high)
-        }
+        Inst::Binary { op: BinaryOp::RotateRight, lhs, rhs, .. } => rotate_right(builder, lhs, rhs),
         // In CIL a volatile load acquires and a volatile store releases.
         Inst::AtomicLoad { addr, ty, .. } => builder.load(volatile(ty), addr, 0),
         Inst::AtomicStore { addr, value, ty, order } => {
@@ -64,6 +53,14 @@ pub fn expand(builder: &mut Builder<'_>, inst: Inst, ty: Type) -> Option<Value> 
         }
         _ => return None,
     })
+}
+
+/// The other operand, if one is this constant.
+fn beside(builder: &Builder<'_>, constant: i64, operands: [Value; 2]) -> Option<Value> {
+    operands
+        .iter()
+        .position(|&operand| builder.func.as_const(operand) == Some(constant))
+        .map(|index| operands[1 - index])
 }
 
 /// Not by `not`: where its operand is a comparison, .NET 10 takes it for the logical one, and drops a later branch wrongly.
