@@ -26,6 +26,7 @@ use system::System;
 static ALLOCATOR: memory::Allocator = memory::Allocator { activity: rcc_compile::current_activity };
 
 fn main() -> ExitCode {
+    ALLOCATOR.fit_address_space();
     rcc_files::end_on_closed_pipe();
     crash::report_panics();
     drive().unwrap_or_else(|failure| {

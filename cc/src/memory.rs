@@ -16,6 +16,21 @@ pub struct Allocator {
 }
 
 impl Allocator {
+    /// glibc reserves 64 MiB of addresses for each thread that allocates. With many cores, that alone passes a `ulimit -v`.
+    pub fn fit_address_space(&self) {
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        {
+            const ARENAS: libc::c_int = 4;
+            let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: 0 };
+            // SAFETY: the first call writes only to `limit`, and the second comes before any other thread starts.
+            unsafe {
+                if libc::getrlimit(libc::RLIMIT_AS, &mut limit) == 0 && limit.rlim_cur != libc::RLIM_INFINITY {
+                    libc::mallopt(libc::M_ARENA_MAX, ARENAS);
+                }
+            }
+        }
+    }
+
     #[inline]
     fn checked(&self, block: *mut u8) -> *mut u8 {
         if block.is_null() { self.give_up() } else { block }

@@ -71,7 +71,8 @@ fn identity(file: &Metadata) -> Identity {
 
 /// Marks a file as an input, though it is not opened.
 pub fn protect(file: &Metadata) {
-    if file.is_file() {
+    // A fuzzer runs millions of commands in one process.
+    if file.is_file() && !cfg!(fuzzing) {
         INPUTS.lock().unwrap_or_else(PoisonError::into_inner).push(identity(file));
     }
 }

@@ -61,6 +61,9 @@ fn includes() {
     let tree = "#if __INCLUDE_LEVEL__ < 40\n#include \"a.c\"\n#include \"a.c\"\n#endif\n";
     refuses(tree, "a million inclusions");
     refuses(format!("{tree}/*{}*/", " ".repeat(1 << 20)), "more than once exceeds the limit of 256 MiB");
+    let dir = folder("a.c", "#include \"a.h\"\n#include \"b.h\"\n");
+    ["a.h", "b.h"].into_iter().for_each(|name| extend(&dir, name, (1 << 30) - 64));
+    refused(&dir, "rcc -c a.c", "a.c:2:", "limit of 2 GiB of source");
     for directive in ["include", "embed"] {
         let dir = folder("a.c", format!("#{directive} \"large\"\n"));
         extend(&dir, "large", (1 << 30) + 1);

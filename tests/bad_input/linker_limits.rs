@@ -2,7 +2,7 @@
 
 use rcc_tests::Scratch;
 
-use crate::{capped, folder, numbered, refused};
+use crate::{capped, extend, folder, numbered, refused};
 
 fn with_object(target: &str, source: &str) -> Scratch {
     let dir = folder("a.s", source);
@@ -52,4 +52,36 @@ fn size_of_the_output() {
 fn a_compressed_section_that_claims_to_be_huge() {
     let dir = with_object("x86_64", ".section .zdebug_info\n.ascii \"ZLIB\"\n.byte 0, 0, 1, 0, 0, 0, 0, 0, 0x78, 0x9c");
     refused(&dir, "rcc-ld -shared a.o", "a.o:", "limit of 4 GiB");
+}
+
+#[test]
+fn many_threads_fit_the_address_space() {
+    let dir = with_object("x86_64", &numbered(50_000, |n| format!(".section .text.f{n}\n.globl f{n}\nf{n}: ret\n")));
+    // glibc would allow as many arenas on a machine with 128 cores.
+    capped(&dir, "rcc-ld --threads=128 -shared a.o").env("MALLOC_ARENA_MAX", "1024").succeeds();
+}
+
+/// These files are mapped, so they need more addresses than the other tests allow.
+#[test]
+fn size_of_an_input() {
+    const MARK: u64 = 0x1234;
+    let dir = with_object("x86_64", &format!(".data\n.space {MARK}"));
+    capped(&dir, "rcc-ar rc a.a a.o").succeeds();
+    extend(&dir, "a.a", (8 << 30) + 2);
+    dir.command("rcc-ld -shared a.a").fails_with("8 GiB");
+
+    let mut object = dir.read("a.o");
+    let size = object.windows(8).rposition(|field| field == MARK.to_le_bytes()).unwrap();
+    object[size..size + 8].copy_from_slice(&(4u64 << 30).to_le_bytes());
+    dir.write("a.o", object);
+    extend(&dir, "a.o", 5 << 30);
+    dir.command("rcc-ld -shared a.o")
+        .fails_with("a.o: malformed object: section .data is larger than the limit of 4 GiB");
+}
+
+#[test]
+fn a_flood_of_errors() {
+    let dir = with_object("x86_64", &numbered(1000, |n| format!(".globl f{n}\nf{n}:\n")));
+    let said = capped(&dir, "rcc-ld a.o a.o").fails_with("and 950 more").stderr;
+    assert_eq!(said.matches("error:").count(), 51);
 }

@@ -13,6 +13,7 @@ use rcc_ar::Streams;
 static ALLOCATOR: memory::Allocator = memory::Allocator { activity: || None };
 
 fn main() -> ExitCode {
+    ALLOCATOR.fit_address_space();
     rcc_files::end_on_closed_pipe();
     let mut args = std::env::args_os();
     let program = PathBuf::from(args.next().unwrap_or_default());

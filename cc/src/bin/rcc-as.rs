@@ -20,6 +20,7 @@ const VERSION: &str = concat!("rcc-as ", env!("CARGO_PKG_VERSION"), " (compatibl
 static ALLOCATOR: memory::Allocator = memory::Allocator { activity: || None };
 
 fn main() -> ExitCode {
+    ALLOCATOR.fit_address_space();
     rcc_files::end_on_closed_pipe();
     run().unwrap_or_else(|error| {
         _ = writeln!(std::io::stderr(), "rcc-as: error: {error}");

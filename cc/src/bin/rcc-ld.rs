@@ -12,6 +12,7 @@ use rcc_ld::{CommandLine, Error, Options, Report, dotnet, macho};
 static ALLOCATOR: memory::Allocator = memory::Allocator { activity: || None };
 
 fn main() -> ExitCode {
+    ALLOCATOR.fit_address_space();
     rcc_files::end_on_closed_pipe();
     let print = |report: Report| match std::io::stdout().write_all(report.printed.as_bytes()) {
         Ok(()) => Ok(report.warnings),

@@ -156,8 +156,11 @@ impl<'a> Parsed<'a> {
         if !align.is_power_of_two() || align > MAX_ALIGN {
             return Err(fail("has an alignment that is not a power of two up to 1 GiB"));
         }
-        if size > MAX_ZERO_SIZE || data.len() > u32::MAX as usize {
-            return Err(fail("is too large"));
+        if data.len() > u32::MAX as usize {
+            return Err(fail("is larger than the limit of 4 GiB"));
+        }
+        if size > MAX_ZERO_SIZE {
+            return Err(fail("is larger than any address space"));
         }
         Ok(Section {
             name,
