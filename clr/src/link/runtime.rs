@@ -95,7 +95,7 @@ impl Linker<'_> {
                     this.invoke(body, "instance void System.InvalidOperationException::.ctor(string)");
                     body.op(THROW);
                 }
-                Builtin::Fill => _ = body.push(argument(0)).push(argument(1)).push(argument(2)).op(INITBLK),
+                Builtin::Fill => _ = body.push(argument(0)).push(argument(1)).op(CONV_U1).push(argument(2)).op(INITBLK),
                 Builtin::Release => this.release_handle(body),
                 Builtin::IsMono => {
                     let field = this.assembly.add_field(this.image_class, "is_mono", Type::INT, FieldKind::Fixed);

@@ -143,3 +143,5 @@ long __sys_getrandom(u8 *buffer, size_t size) {
   }
   return __outcome(size);
 }
+
+long __sys_getgroups(void) { return 0; }

@@ -87,8 +87,11 @@ impl Emitter<'_> {
             Inst::MemCopy { dst, src: second, size, volatile, .. }
             | Inst::MemSet { dst, byte: second, size, volatile, .. } => {
                 self.push_all([dst, second]);
+                // Mono does not cut the value down to a byte.
+                let is_fill = matches!(func[value], Inst::MemSet { .. });
+                self.body.ops.extend(is_fill.then_some(Op::Plain(CONV_U1)));
                 self.body.push(size_of(size)).ops.extend(volatile.then_some(Op::Plain(VOLATILE)));
-                self.body.op(if matches!(func[value], Inst::MemCopy { .. }) { CPBLK } else { INITBLK });
+                self.body.op(if is_fill { INITBLK } else { CPBLK });
             }
             Inst::Alloca { size, .. } => {
                 self.push(size);

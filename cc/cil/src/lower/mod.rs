@@ -4,6 +4,7 @@
 //! may itself use anything. Afterwards no value has 16 bytes, calls pass only scalars, and every `Switch` is a table.
 
 mod calls;
+mod detours;
 mod operations;
 mod stack;
 
@@ -39,6 +40,7 @@ struct Lowering<'a> {
     arena: Option<stack::Arena>,
     /// Where each `setjmp` returns again.
     resumptions: Vec<rcc_ir::Block>,
+    detours: detours::Detours,
     saw_wide: bool,
 }
 
@@ -46,6 +48,7 @@ pub fn run(func: &mut Function) -> Result<Lowered, Error> {
     if func.flags.contains(FunctionFlags::NAKED) {
         return Err(Error { loc: func.loc, message: "a naked function is not supported for .NET".to_owned() });
     }
+    let detours = detours::Detours::new(func);
     let first_new_value = Value::from_u32(func.value_count() as u32);
     let first = func.first(func.entry()).expect("the entry block has a terminator");
     let mut builder = Builder::before(func, first);
@@ -62,6 +65,7 @@ pub fn run(func: &mut Function) -> Result<Lowered, Error> {
         outgoing: None,
         arena,
         resumptions: Vec::new(),
+        detours,
         saw_wide: false,
     };
 
@@ -131,7 +135,7 @@ impl Lowering<'_> {
                 self.saw_wide |= is_wide;
                 match is_wide {
                     true => soft_float::expand(builder, inst, ty).or_else(|| wide::expand(builder, inst, ty, false)),
-                    false => operations::expand(builder, inst, ty),
+                    false => self.detours.expand(builder, value).or_else(|| operations::expand(builder, inst, ty)),
                 }
             }
         };

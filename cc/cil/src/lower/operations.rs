@@ -1,6 +1,6 @@
 //! The arithmetic and atomic operations that CIL lacks, in terms of others.
 
-use rcc_expand::{copy_sign_bit, overflows, resize, rotate_right};
+use rcc_expand::{copy_sign_bit, overflows, resize};
 use rcc_ir::{
     AbiType, Access, AccessFlags, AtomicOp, BinaryOp, Builder, Call, CallFlags, Cond, Inst, Ordering, Reach, Signature,
     Type, UnaryOp, Value,
@@ -12,13 +12,6 @@ pub fn expand(builder: &mut Builder<'_>, inst: Inst, ty: Type) -> Option<Value> 
     let volatile = |ty: Type| Access { flags: AccessFlags::VOLATILE, ..Access::plain(ty) };
     Some(match inst {
         Inst::Overflows { op, lhs, rhs } => overflows(builder, op, lhs, rhs),
-        Inst::Unary { op: UnaryOp::Not, arg } => complement(builder, arg),
-        Inst::Binary { op: BinaryOp::Xor, lhs, rhs, .. } => complement(builder, beside(builder, -1, [lhs, rhs])?),
-        // Mono 6 looks only at the low half of this factor, and takes it for a power of two.
-        Inst::Binary { op: BinaryOp::Mul, lhs, rhs, .. } => {
-            let shifted = builder.binary_imm(BinaryOp::Shl, beside(builder, i32::MIN.into(), [lhs, rhs])?, 31);
-            builder.unary(UnaryOp::Neg, shifted)
-        }
         Inst::Cmp { cond: Cond::FUnordered, lhs, rhs } => {
             let [lhs, rhs] = [lhs, rhs].map(|operand| builder.cmp(Cond::FNe, operand, operand));
             builder.binary(BinaryOp::Or, lhs, rhs)
@@ -28,7 +21,6 @@ pub fn expand(builder: &mut Builder<'_>, inst: Inst, ty: Type) -> Option<Value> 
             let bits = copy_sign_bit(builder, lhs, rhs, 1 << (ty.bits() - 1));
             builder.convert(UnaryOp::Bitcast, ty, bits)
         }
-        Inst::Binary { op: BinaryOp::RotateRight, lhs, rhs, .. } => rotate_right(builder, lhs, rhs),
         // In CIL a volatile load acquires and a volatile store releases.
         Inst::AtomicLoad { addr, ty, .. } => builder.load(volatile(ty), addr, 0),
         Inst::AtomicStore { addr, value, ty, order } => {
@@ -53,20 +45,6 @@ pub fn expand(builder: &mut Builder<'_>, inst: Inst, ty: Type) -> Option<Value> 
         }
         _ => return None,
     })
-}
-
-/// The other operand, if one is this constant.
-fn beside(builder: &Builder<'_>, constant: i64, operands: [Value; 2]) -> Option<Value> {
-    operands
-        .iter()
-        .position(|&operand| builder.func.as_const(operand) == Some(constant))
-        .map(|index| operands[1 - index])
-}
-
-/// Not by `not`: where its operand is a comparison, .NET 10 takes it for the logical one, and drops a later branch wrongly.
-fn complement(builder: &mut Builder<'_>, value: Value) -> Value {
-    let ones = builder.constant(builder.func.ty(value), -1);
-    builder.binary(BinaryOp::Sub, ones, value)
 }
 
 fn integer(ty: Type) -> Type {
