@@ -18,6 +18,8 @@ const WRITERS: &[(&str, &[&str])] = &[
     ("rcc -c -MD @targets a.c -o /dev/stdout -MF OUT", &["a.c", "targets"]),
     ("rcc --target=x86_64-linux a.c b.o -o OUT", &["a.h", "b.o"]),
     ("rcc --target=aarch64-macos a.c -o OUT", &["a.h"]),
+    ("rcc -c --target=dotnet a.c -o OUT", &["a.h"]),
+    ("rcc -shared --target=dotnet a.c -o OUT", &["a.h"]),
     ("rcc-as --target=x86_64 b.s -o OUT", &["b.s", "b.inc", "embedded"]),
     ("rcc-ld -T script.ld b.o -L. -lthin -o OUT", &["b.o", "script.ld", "libthin.a", "a.o"]),
     ("rcc-ld -shared a.o --version-script versions -o OUT", &["a.o", "versions"]),

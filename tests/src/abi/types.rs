@@ -128,11 +128,13 @@ impl TypeGenerator {
         let element = element.or(own_element.as_ref());
         let count = self.random.pick(&[0, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 4, 4, 5]);
         let mut body = String::new();
-        let members: Vec<Member> =
+        let mut members: Vec<Member> =
             (0..count).filter_map(|index| self.member(&mut body, format!("m{index}"), depth, element)).collect();
-        // Unnamed bit-fields alone are undefined (C17 6.7.2.1p8), and compilers differ on them.
-        if members.is_empty() {
+        // Unnamed bit-fields alone are undefined (C17 6.7.2.1p8), and compilers differ on them, as they do when the only
+        // other members are arrays of no length.
+        if members.iter().all(|member| member.array_length == Some(0)) {
             body.clear();
+            members.clear();
         }
 
         let is_union = self.random.percent(12);
@@ -220,7 +222,7 @@ impl TypeGenerator {
         } else {
             element.cloned().unwrap_or_else(|| self.scalar())
         };
-        let array_length = self.random.percent(15).then(|| self.random.pick(&[1, 1, 2, 2, 3, 5]));
+        let array_length = self.random.percent(15).then(|| self.random.pick(&[0, 1, 1, 2, 2, 3, 5]));
         let suffix = array_length.map_or(String::new(), |length| format!("[{length}]"));
         let attribute = if self.random.percent(2) { " __attribute__((aligned(16)))" } else { "" };
         let _ = write!(body, " {} {name}{suffix}{attribute};", ty.name());
