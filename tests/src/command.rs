@@ -90,6 +90,12 @@ impl Cmd {
         self
     }
 
+    /// The program and its arguments, quoted for a shell.
+    pub fn quoted(&self) -> String {
+        let words = std::iter::once(self.command.get_program()).chain(self.command.get_args());
+        words.map(|word| format!("'{}'", word.to_string_lossy().replace('\'', "'\\''"))).collect::<Vec<_>>().join(" ")
+    }
+
     /// Runs the program, and panics only if it cannot be started.
     #[track_caller]
     pub fn run(mut self) -> Finished {

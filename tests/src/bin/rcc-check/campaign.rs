@@ -64,8 +64,10 @@ pub fn run(options: &Options) -> Result<()> {
             println!("{configuration} {failure:?} {}/random.c: {detail:.200}", folder.display());
             // One fault often fails many programs, and each takes minutes to shrink.
             if failures.fetch_add(1, Ordering::Relaxed) == 0 && !options.no_reduce {
-                cache::shell(&folder, "cp random.c whole.c && cvise --tidy fails.sh random.c")?;
-                println!("reduced {}/random.c", folder.display());
+                match cache::shell(&folder, "cp random.c whole.c && cvise --tidy fails.sh random.c") {
+                    Ok(()) => println!("reduced {}/random.c", folder.display()),
+                    Err(report) => println!("not reduced: {report}"),
+                }
             }
             break;
         }
@@ -122,8 +124,10 @@ fn keep(case: &Case, configuration: &Configuration, failure: Failure, folder: &P
         (Compiler::Gcc.command(Isa::host()).args(FLAGS).args(GCC_FLAGS), configuration.command().args(FLAGS));
     let ours = if configuration.compiler == Compiler::RccDotnet { "./ours.dll" } else { "./ours" };
     let run = configuration.isa.runner(Path::new(ours));
+    let [gcc, build, run] = [gcc, build, run].map(|command| command.quoted());
     let errors = ["uninitialized", "return-type", "implicit", "int-conversion", "format", "incompatible-pointer-types"];
-    let errors = errors.map(|name| format!("-Werror={name}")).join(" ");
+    // "May be uninitialised" is often wrong about programs with gotos.
+    let errors = errors.map(|name| format!("-Werror={name} ")).concat() + "-Wno-maybe-uninitialized";
     let test = match failure {
         Failure::Refused => format!("if {build} random.c -lm; then exit 1; fi\n{gcc} {errors} random.c -lm"),
         Failure::Crashed => format!("timeout 60 {build} -c random.c || [ $? -gt 1 ] && [ ! -e random.o ]"),
