@@ -51,6 +51,7 @@ helpers! {
     SignedMulHigh(I64, I64) -> I64 = "__dotnet_signed_high_product";
     UnsignedMulHigh(I64, I64) -> I64 = "__dotnet_unsigned_high_product";
     SignedToSingle(I64) -> F32 = "__dotnet_signed_to_float";
+    UnsignedToDouble(I64) -> F64 = "__dotnet_unsigned_to_double";
     UnsignedToSingle(I64) -> F32 = "__dotnet_unsigned_to_float";
 }
 

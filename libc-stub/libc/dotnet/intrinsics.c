@@ -68,6 +68,11 @@ INLINED u64 __dotnet_signed_high_product(long a, long b) {
   return __dotnet_unsigned_high_product(a, b) - (a >> 63 & b) - (b >> 63 & a);
 }
 
+/* Halving keeps a trace of the lowest bit, so that a tie is still told from what is above it. */
+INLINED double __dotnet_unsigned_to_double(u64 x) {
+  return (long)x >= 0 ? (double)(long)x : 2 * (double)(long)(x >> 1 | (x & 1));
+}
+
 /* A value too long for a double keeps only a trace of its lowest bits, so it is rounded once. */
 float __dotnet_unsigned_to_float(u64 x) {
   volatile double exact = x >> 53 ? (x & ~0x7ffUL) | (u64) !!(x & 0x7ff) << 11 : x;

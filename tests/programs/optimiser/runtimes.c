@@ -23,6 +23,13 @@ APART static int is_either_set(unsigned long x) { return (x << 8 ^ x >> 56) ? 5 
 APART static int is_call_set(unsigned x) { return rotate(x, 3) != 0; }
 APART static long times_least(long x) { return x * (-0x7fffffff - 1); }
 
+APART static double to_double(unsigned long x) { return x; }
+
+APART static int swap_for_itself(int *cell) {
+  int seen = __atomic_load_n(cell, __ATOMIC_RELAXED);
+  return __sync_bool_compare_and_swap(cell, seen, seen) && *cell == seen;
+}
+
 APART static long fill(int byte) {
   long words[2];
   memset(words, byte, sizeof words);
@@ -34,5 +41,6 @@ int main(void) {
   complements();
   for (int x = 0; x < 2; x++)
     CHECK(is_rotation_set(x) == x && is_either_set(x) == 7 - 2 * x && is_call_set(x) == x);
+  CHECK(to_double(0xffffffffb0ee7400) == 0x1.ffffffff61dcep+63 && swap_for_itself(&(int){9}));
   CHECK(times_least(3) == -0x180000000 && fill(0x4501) == 0x0101010134343434);
 }

@@ -206,13 +206,14 @@ impl Emitter<'_> {
                 }));
                 return self.body.ops.extend((to == Type::Ptr).then_some(Op::Plain(CONV_I)));
             }
-            // Some runtimes would round twice, by way of a double.
+            // Some runtimes would round these twice.
             UnaryOp::SignedToFloat if (from, to) == (Type::I64, Type::F32) => {
                 return self.helper(Helper::SignedToSingle);
             }
             UnaryOp::UnsignedToFloat if (from, to) == (Type::I64, Type::F32) => {
                 return self.helper(Helper::UnsignedToSingle);
             }
+            UnaryOp::UnsignedToFloat if from == Type::I64 => return self.helper(Helper::UnsignedToDouble),
             UnaryOp::UnsignedToFloat => {
                 self.body.op(CONV_R_UN);
                 conversion

@@ -72,3 +72,9 @@ fn unlike_a_rotation(builder: &mut Builder<'_>, op: BinaryOp, lhs: Value, rhs: V
     let excess = if op == BinaryOp::Xor { builder.binary(BinaryOp::Add, both, both) } else { both };
     builder.binary(BinaryOp::Sub, sum, excess)
 }
+
+/// `value` again, in a register of its own. Mono 6 loses the operands of a compare-and-swap if they share one.
+pub fn apart_from(builder: &mut Builder<'_>, value: Value, other: Value) -> Value {
+    let difference = builder.binary(BinaryOp::Sub, value, other);
+    builder.binary(BinaryOp::Add, difference, other)
+}

@@ -6,6 +6,7 @@ use rcc_ir::{
     Type, UnaryOp, Value,
 };
 
+use super::detours;
 use crate::helper::Helper;
 
 pub fn expand(builder: &mut Builder<'_>, inst: Inst, ty: Type) -> Option<Value> {
@@ -35,6 +36,7 @@ pub fn expand(builder: &mut Builder<'_>, inst: Inst, ty: Type) -> Option<Value> 
         Inst::AtomicCas { addr, expected, new, ty: in_memory, .. } => {
             let width = if in_memory.size() == 4 { Type::I32 } else { Type::I64 };
             let [new, expected] = [new, expected].map(|value| reinterpret(builder, value, width));
+            let new = detours::apart_from(builder, new, expected);
             let size = builder.constant(Type::I32, in_memory.size().into());
             let old = match in_memory.size() {
                 4 => call(builder, Helper::SwapIf32, width, &[addr, new, expected]),
