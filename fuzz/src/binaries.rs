@@ -1,7 +1,7 @@
 //! The targets that feed the linker and the archiver. Each takes its input through a whole link.
 
 use crate::sources::{self, MACHINES};
-use crate::{Choices, Seed, samples, varied};
+use crate::{Choices, Seed, dotnet, samples, varied};
 use rcc_ar::{Format, NewMember, Streams};
 use rcc_asm::Target;
 use rcc_compile::{Addressing, Emit, Language, Options};
@@ -26,7 +26,11 @@ const SYSTEM_STUB: &[u8] =
     b"--- !tapi-tbd\ntargets: [ x86_64-macos, arm64-macos ]\ninstall-name: /usr/lib/libSystem.B.dylib\n";
 
 pub fn link_object(object: &[u8], mut choices: Choices) {
-    link(choices.pick(&MACHINES), Some(object), "", choices);
+    if dotnet::is_meant(object) {
+        dotnet::link(object, choices);
+    } else {
+        link(choices.pick(&MACHINES), Some(object), "", choices);
+    }
 }
 
 pub fn link_stub(stub: &[u8], mut choices: Choices) {
@@ -103,7 +107,7 @@ fn write_partners() -> io::Result<()> {
 pub fn object_seeds() -> io::Result<Vec<Seed>> {
     write_partners()?;
     fs::write("versions", "V1 { global: f; }; V2 { global: value; t; } V1;")?;
-    let mut seeds = sources::compiled(Emit::Object)?;
+    let mut seeds = [sources::compiled(Emit::Object)?, dotnet::seeds()?].concat();
     for (number, machine) in MACHINES.into_iter().enumerate() {
         let assemble = |text: &String| {
             sources::build(sources::options(machine), text.as_bytes(), Language::Assembly, Emit::Object)

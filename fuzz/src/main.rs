@@ -7,6 +7,7 @@
 #![no_main]
 
 mod binaries;
+mod dotnet;
 mod mutate;
 mod samples;
 mod sources;

@@ -2,7 +2,9 @@
 
 use crate::{Choices, Seed, samples, varied};
 use rcc_asm::{Arch, System, Target};
-use rcc_compile::{Addressing, Compiler, Emit, Job, Language, MacroDump, OptLevel, Options, Source, StackProtector};
+use rcc_compile::{
+    Addressing, Compiler, Emit, Job, Language, MacroDump, OptLevel, Options, Platform, Source, StackProtector,
+};
 use std::{fs, io};
 
 pub const MACHINES: [Target; 5] = [
@@ -12,8 +14,9 @@ pub const MACHINES: [Target; 5] = [
     Target { arch: Arch::X86_64, system: System::Macos },
     Target { arch: Arch::Aarch64, system: System::Macos },
 ];
+pub const MAX_SEED: usize = 8192;
 const STANDARDS: [&str; 4] = ["gnu17", "gnu23", "gnu89", "c11"];
-const C_TESTS: [&str; 3] = ["cc/front/tests", "tests/driver", "tests/debugger"];
+const C_TESTS: [&str; 4] = ["cc/front/tests", "tests/driver", "tests/debugger", "tests/dotnet"];
 const ASSEMBLY_TESTS: [&str; 7] = [
     "asm/src/parse/tests.rs",
     "asm/src/riscv/tests.rs",
@@ -40,7 +43,17 @@ pub fn compile(text: &[u8], mut choices: Choices) {
             options.warnings.apply(warning);
         }
     }
-    build(options, text, Language::C, choices.pick(&[Emit::Object, Emit::Object, Emit::Assembly]));
+    let emit = choices.pick(&[Emit::Object, Emit::Object, Emit::Assembly]);
+    let is_for_dotnet = choices.pick(&[false, false, false, true]);
+    if is_for_dotnet {
+        let Options { opt_level, lang, debug_info, verify_ir, .. } = options;
+        options = Options { opt_level, lang, debug_info, verify_ir, ..options_for(Platform::Dotnet) };
+    }
+    let output = build(options, text, Language::C, emit);
+    // Much of the work for .NET is left to the linker.
+    if let Some(object) = output.filter(|_| is_for_dotnet && emit == Emit::Object) {
+        crate::dotnet::link(&object, choices);
+    }
 }
 
 pub fn preprocess(text: &[u8], mut choices: Choices) {
@@ -61,7 +74,11 @@ pub fn assemble(text: &[u8], mut choices: Choices) {
 }
 
 pub fn options(target: Target) -> Options {
-    let mut options = Options { threads: Some(1), ..Options::new(rcc_compile::Platform::Native(target)) };
+    options_for(Platform::Native(target))
+}
+
+pub fn options_for(platform: Platform) -> Options {
+    let mut options = Options { threads: Some(1), ..Options::new(platform) };
     options.preprocessor.user_dirs.push(".".into());
     options
 }
@@ -76,7 +93,7 @@ pub fn c_texts() -> io::Result<Vec<String>> {
     for header in samples::paths(&["tests/programs", "libc-stub/include/compiler"], ".h") {
         fs::copy(&header, header.file_name().unwrap_or_default())?;
     }
-    let mut texts = samples::texts(&["tests/programs", "tests/debugger", "tests/assembler"], ".c");
+    let mut texts = samples::texts(&["tests/programs", "tests/debugger", "tests/assembler", "tests/dotnet"], ".c");
     texts.iter_mut().for_each(|text| *text = text.replace("\"../", "\""));
     texts.extend(samples::literals(&C_TESTS).into_iter().filter(|text| text.contains(';')));
     texts.extend(samples::literals(&["tests/linker", "tests/macos"]).into_iter().filter(|text| text.contains("int ")));
@@ -116,7 +133,6 @@ pub fn assembly_seeds() -> io::Result<Vec<Seed>> {
 
 /// The output for each C text that compiles to little, on one machine each.
 pub fn compiled(emit: Emit) -> io::Result<Vec<Seed>> {
-    const MAX_SEED: usize = 8192;
     let compile = |(index, text): (usize, &String)| {
         let machine = index % MACHINES.len();
         let mut options = Options { debug_info: index % 3 == 0, ..options(MACHINES[machine]) };
