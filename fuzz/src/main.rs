@@ -23,7 +23,7 @@ struct Target {
     run: fn(&[u8], Choices),
     /// Writes what `run` needs into the working folder, and gives the first inputs.
     prepare: fn() -> io::Result<Vec<Seed>>,
-    mutate: fn(&mut Vec<u8>, &[String], &mut fastrand::Rng) -> Option<()>,
+    mutate: mutate::Mutation,
     /// The source of the parser, whose string literals are the dictionary.
     parser: &'static [&'static str],
 }
@@ -110,7 +110,7 @@ fn mutated(input: &[u8], random: &mut fastrand::Rng) -> Option<Vec<u8>> {
     match random.usize(..10) {
         0..3 => return None,
         3 => random.fill(&mut choices),
-        _ => (TARGET.get()?.mutate)(&mut file, DICTIONARY.get()?, random)?,
+        _ => file = (TARGET.get()?.mutate)(file, DICTIONARY.get()?, random)?,
     }
     Some([&file[..], &choices].concat())
 }

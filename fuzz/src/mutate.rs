@@ -4,8 +4,11 @@ use crate::samples::NUMBERS;
 use fastrand::Rng;
 use std::ops::Range;
 
+/// Changes a file, given the dictionary. `None` if it has nothing to change.
+pub type Mutation = fn(Vec<u8>, &[String], &mut Rng) -> Option<Vec<u8>>;
+
 /// Gives a field a value at the edge of its range, or another field's. Nothing moves, so the file's offsets stay right.
-pub fn field(file: &mut Vec<u8>, _: &[String], random: &mut Rng) -> Option<()> {
+pub fn field(mut file: Vec<u8>, _: &[String], random: &mut Rng) -> Option<Vec<u8>> {
     let size = 1 << random.usize(..4);
     let mut pick = || random.choice(0..file.len() / size).map(|index| index * size);
     let (at, other) = (pick()?, pick()?);
@@ -13,13 +16,13 @@ pub fn field(file: &mut Vec<u8>, _: &[String], random: &mut Rng) -> Option<()> {
     let base = [0, read(at), read(other), 1 << (size * 8 - 1), 1 << random.usize(..size * 8)][random.usize(..5)];
     let step = if random.bool() { random.i64(-1..=1) } else { random.i64(-64..=64) };
     file[at..at + size].copy_from_slice(&base.wrapping_add_signed(step).to_le_bytes()[..size]);
-    Some(())
+    Some(file)
 }
 
 /// Replaces a word by another or by a number, puts a word before it, or copies or removes a statement.
-pub fn word(text: &mut Vec<u8>, dictionary: &[String], random: &mut Rng) -> Option<()> {
-    let words = runs(text, |byte| byte.is_ascii_alphanumeric() || b"_.$".contains(&byte));
-    let statements = runs(text, |byte| !b";{}\n".contains(&byte));
+pub fn word(mut text: Vec<u8>, dictionary: &[String], random: &mut Rng) -> Option<Vec<u8>> {
+    let words = runs(&text, |byte| byte.is_ascii_alphanumeric() || b"_.$".contains(&byte));
+    let statements = runs(&text, |byte| !b";{}\n".contains(&byte));
     let with_end = |range: &Range<usize>| range.start..text.len().min(range.end + 1);
     let (word, statement) = (random.choice(&words)?.clone(), with_end(random.choice(&statements)?));
     let number = random.choice(words.iter().filter(|word| text[word.start].is_ascii_digit()).collect::<Vec<_>>());
@@ -32,7 +35,7 @@ pub fn word(text: &mut Vec<u8>, dictionary: &[String], random: &mut Rng) -> Opti
         _ => (statement, Vec::new()),
     };
     text.splice(old, new);
-    Some(())
+    Some(text)
 }
 
 /// The longest stretches of `text` whose bytes all `belong`.

@@ -166,6 +166,14 @@ fn designators() {
 }
 
 #[test]
+fn dotnet() {
+    let dir = folder("a.c", format!("void f({}int z) {{}}", numbered(65_534, |n| format!("int a{n}, "))));
+    refused(&dir, "rcc --target=dotnet -c a.c", "a.c:1:", "65534 locals or arguments");
+    dir.write("a.c", "char a[1L << 31]; int main(void) { return a[1]; }");
+    refused(&dir, "rcc --target=dotnet a.c", "a.c:", "data exceeds");
+}
+
+#[test]
 fn floods_of_messages() {
     let said = |source: String| capped(&folder("a.c", source), "rcc -c a.c").run();
     let errors = said("int = 1;\n".repeat(1_000_000));
