@@ -67,11 +67,11 @@ pub fn link(options: &Options, libc: &Libc) -> Result<Report, Error> {
     let is_file = path.is_file() || !path.exists();
     let config = (kind == Kind::Program).then_some(rcc_clr::RUNTIME_CONFIG.as_bytes());
     let beside = [(&*pdb_path, files.pdb.as_deref()), (&config_path, config)];
-    let beside = beside.into_iter().filter_map(|(path, bytes)| Some((path, bytes.filter(|_| is_file)?)));
+    let beside = beside.into_iter().filter_map(|(path, bytes)| Some((path, bytes.filter(|_| is_file)?, Mode::Data)));
     let cannot_write = |path: &Path, why: std::io::Error| Error::new(format!("cannot write {}: {why}", path.display()));
     let mut outputs = Vec::new();
-    for (path, bytes) in beside.chain([(path, &files.assembly[..])]) {
-        let output = Output::create(path, Mode::Data).and_then(|mut output| output.write_all(bytes).map(|()| output));
+    for (path, bytes, mode) in beside.chain([(path, &files.assembly[..], Mode::Executable)]) {
+        let output = Output::create(path, mode).and_then(|mut output| output.write_all(bytes).map(|()| output));
         outputs.push((path, output.map_err(|why| cannot_write(path, why))?));
     }
     outputs.into_iter().try_for_each(|(path, output)| output.commit().map_err(|why| cannot_write(path, why)))?;

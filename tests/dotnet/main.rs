@@ -6,6 +6,7 @@ mod interop;
 mod linking;
 
 use rcc_tests::{Cmd, Scratch, dotnet, have, repository};
+use std::os::unix::fs::MetadataExt;
 
 const HELLO: &str =
     "#include <stdio.h>\nint main(int argc, char **argv) { printf(\"hello %s\\n\", argv[argc - 1]); return argc; }";
@@ -162,5 +163,37 @@ fn a_file_lock_keeps_another_process_out() {
     dir.command("rcc lock.c -o native").succeeds();
     for runner in runners(&dir, "a.dll") {
         assert_eq!(runner.arg("./native").succeeds().text(), ".xxx.xx.");
+    }
+}
+
+#[test]
+fn a_private_file_stays_private() {
+    let dir = Scratch::new();
+    dir.write(
+        "modes.c",
+        r#"#include <fcntl.h>
+        #include <sys/stat.h>
+        int main(int argc, char **argv) {
+          return mkdir(argv[1], 0700) || creat(argv[2], 0600) < 0 || fchmod(creat(argv[3], 0666), 0640);
+        }"#,
+    );
+    rcc(&dir, "modes.c").succeeds();
+    for (index, runner) in runners(&dir, "a.dll").into_iter().enumerate() {
+        let names = ["folder", "made", "changed"].map(|name| format!("{name}{index}"));
+        runner.args(&names).succeeds();
+        assert_eq!(names.map(|name| dir.path(&name).metadata().unwrap().mode() & 0o777), [0o700, 0o600, 0o640]);
+    }
+}
+
+#[test]
+fn standard_output_is_shared_and_a_closed_one_ends_the_program() {
+    let dir = Scratch::new();
+    dir.write("yes.c", "#include <stdio.h>\nint main(int argc, char **argv) { do puts(\"y\"); while (argc > 1); }");
+    rcc(&dir, "yes.c").succeeds();
+    for runtime in dotnet::RUNTIMES.into_iter().filter(|runtime| have(&[runtime])) {
+        let script = format!(
+            "(echo 1; {runtime} a.dll; echo 2) > file; ({runtime} a.dll forever; echo $? >> file) | head -n 1; cat file"
+        );
+        assert_eq!(dir.command("sh -c").arg(script).timeout(60).succeeds().text(), "y\n1\ny\n2\n141\n");
     }
 }

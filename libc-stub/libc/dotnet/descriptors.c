@@ -12,6 +12,11 @@
 STANDARD(Input);
 STANDARD(Output);
 STANDARD(Error);
+#define FILE_HANDLE "Microsoft.Win32.SafeHandles.SafeFileHandle"
+object new_handle(long fd, bool owns) TRY("instance void " FILE_HANDLE "::.ctor(native int, bool)");
+object stream_over(object handle, int access, int buffer_size)
+    TRY("instance void System.IO.FileStream::.ctor(class " FILE_HANDLE
+        ", valuetype System.IO.FileAccess, int32)");
 #define PIPES "[System.Core]System.IO.Pipes."
 #define PIPE_HANDLE "class [System.Core]Microsoft.Win32.SafeHandles.SafePipeHandle"
 object new_pipe(void) TRY("instance void " PIPES "AnonymousPipeServerStream::.ctor()");
@@ -20,8 +25,6 @@ object other_handle(object)
 object new_reading_end(int direction, object handle)
     TRY("instance void " PIPES "AnonymousPipeClientStream::.ctor(valuetype " PIPES
         "PipeDirection, " PIPE_HANDLE ")");
-int window_width(void) TRY("int32 System.Console::get_WindowWidth()");
-int window_height(void) TRY("int32 System.Console::get_WindowHeight()");
 
 static struct descriptor {
   struct file *file;
@@ -39,6 +42,17 @@ static struct file *new_file(int kind, int flags, object stream, object path) {
   return file;
 }
 
+/* On Unix the console's streams hide a closed pipe, and send a terminal codes of their own. But
+ * only they share a file's position with other processes. */
+static object open_standard(int fd) {
+  enum { READ = 1, WRITE, UNBUFFERED = 1 };
+  LOCAL handle = __is_windows() ? NULL : new_handle(fd, false);
+  object plain = handle ? stream_over(handle, fd ? WRITE : READ, UNBUFFERED) : NULL;
+  if (!__outcome(!plain || can_seek(plain))) return plain;
+  __dotnet_release(plain);
+  return fd == 0 ? open_Input() : fd == 1 ? open_Output() : open_Error();
+}
+
 /* The standard streams are opened when first needed, which many programs' input never is. */
 static struct descriptor *descriptor(int fd) {
   struct descriptor *entry = &table[fd];
@@ -46,7 +60,7 @@ static struct descriptor *descriptor(int fd) {
     bool is_redirected = fd == 0   ? is_Input_redirected()
                          : fd == 1 ? is_Output_redirected()
                                    : is_Error_redirected();
-    object stream = fd == 0 ? open_Input() : fd == 1 ? open_Output() : open_Error();
+    object stream = open_standard(fd);
     *entry = (struct descriptor){
         new_file(is_redirected ? PIPE : TERMINAL, fd ? O_WRONLY : O_RDONLY, stream, NULL), false,
         true};
@@ -150,13 +164,11 @@ long __sys_fcntl(int fd, int command, long argument) {
   }
 }
 
-/* A terminal can be told from a file and measured, but not set. */
+/* A terminal can be told from a file, but not set, and its size is unknown. */
 long __sys_ioctl(int fd, unsigned request, void *argument) {
   FILE_AT(file, fd);
   if (file->kind != TERMINAL) return -ENOTTY;
   if (request == TCGETS) return ((struct termios *)argument)->c_lflag = ICANON | ECHO | ISIG, 0;
   if (request != TIOCGWINSZ) return -EINVAL;
-  *(struct winsize *)argument = (struct winsize){window_height(), window_width(), 0, 0};
-  __outcome(0);
-  return 0;
+  return *(struct winsize *)argument = (struct winsize){0}, 0;
 }

@@ -39,9 +39,19 @@ long __resolve_path(object *path, int folder, const char *name);
 int __type_at(object path, bool follows_link);
 long __describe(object path, bool follows_link, struct stat *);
 
+#define UNIX_MODE "valuetype [System.Runtime]System.IO.UnixFileMode"
+/* Whether a mode can be read, and given to a file as it is made. */
+bool __has_modes(void);
+int __mode_of(object info, int type);
+void __set_create_mode(object options, int mode);
+long __change_mode(object path, int mode);
+
 long __lock_range(struct file *, int command, struct flock *);
 long __sys_pread64(int fd, void *data, size_t size, off_t at);
 long __sys_close(int fd);
 
 long length_of(object stream) TRY("instance int64 System.IO.Stream::get_Length()");
+bool can_seek(object stream) TRY("instance bool System.IO.Stream::get_CanSeek()");
+int attributes_of(object info)
+    TRY("instance valuetype System.IO.FileAttributes System.IO.FileSystemInfo::get_Attributes()");
 object file_name_of(object path) TRY("string System.IO.Path::GetFileName(string)");

@@ -7,7 +7,6 @@
 object new_stream(object path, int mode, int access, int share, int buffer_size)
     TRY("instance void System.IO.FileStream::.ctor(string, " IO "FileMode, " IO "FileAccess, " IO
         "FileShare, int32)");
-bool can_seek(object) TRY("instance bool System.IO.Stream::get_CanSeek()");
 object parent_of(object path) TRY("string System.IO.Path::GetDirectoryName(string)");
 object same_path(object path) TRY("instance string System.Object::ToString()");
 bool are_equal(object, object) TRY("bool System.Object::Equals(object, object)");
@@ -23,23 +22,17 @@ void enter_folder(object) TRY("void System.IO.Directory::SetCurrentDirectory(str
 object entries_in(object path) TRY("string[] System.IO.Directory::GetFileSystemEntries(string)");
 
 /* These are not in Mono. */
-#define MODE "valuetype [System.Runtime]System.IO.UnixFileMode"
 #define OPTIONS "[System.Runtime]System.IO.FileStreamOptions"
 object new_options(void) TRY("instance void " OPTIONS "::.ctor()");
 void set_open_mode(object, int) TRY("instance void " OPTIONS "::set_Mode(" IO "FileMode)");
 void set_access(object, int) TRY("instance void " OPTIONS "::set_Access(" IO "FileAccess)");
 void set_share(object, int) TRY("instance void " OPTIONS "::set_Share(" IO "FileShare)");
 void set_buffer_size(object, int) TRY("instance void " OPTIONS "::set_BufferSize(int32)");
-/* A property of a generic type, which only reflection can name from here. */
-object property_of(object type, object name)
-    TRY("instance class System.Reflection.PropertyInfo System.Type::GetProperty(string)");
-void set_property(object, object owner, object value)
-    TRY("instance void System.Reflection.PropertyInfo::SetValue(object, object)");
-object to_enum(object type, int) TRY("object System.Enum::ToObject(class System.Type, int32)");
 object new_stream_with(object path, object options)
     TRY("instance void System.IO.FileStream::.ctor(string, class " OPTIONS ")");
 object make_folder_with(object, int)
-    TRY("class System.IO.DirectoryInfo System.IO.Directory::CreateDirectory(string, " MODE ")");
+    TRY("class System.IO.DirectoryInfo System.IO.Directory::CreateDirectory(string, " UNIX_MODE
+        ")");
 object make_link(object path, object target)
     TRY("class System.IO.FileSystemInfo System.IO.File::CreateSymbolicLink(string, string)");
 
@@ -50,15 +43,11 @@ long __sys_umask(int mask) {
   return __atomic_exchange_n(&creation_mask, mask & 0777, __ATOMIC_RELAXED);
 }
 
-static bool has_modes(void) { return !__dotnet_is_mono() && !__is_windows(); }
-
-static void set_create_mode(object options, int mode) {
-  LOCAL type = type_of(options);
-  LOCAL name = __new_string("UnixCreateMode");
-  LOCAL property = property_of(type, name);
-  LOCAL mode_type = __type_named("System.IO.UnixFileMode");
-  LOCAL value = to_enum(mode_type, mode);
-  set_property(property, options, value);
+/* Where a file cannot be made with a mode, one that others are not to read is closed to them at
+ * once, before it has any contents. */
+static long restrict_new(object path, int mode) {
+  mode &= ~creation_mask;
+  return __has_modes() || (mode & 044) == 044 ? 0 : __change_mode(path, mode & 0700);
 }
 
 static object open_stream(object path, int flags, int mode) {
@@ -71,11 +60,11 @@ static object open_stream(object path, int flags, int mode) {
                                : OPEN_OR_CREATE;
   int access = ((flags & O_ACCMODE) + 1) | (how == CREATE_NEW ? WRITE : 0);
   mode &= ~creation_mask & 07777;
-  if (!(flags & O_CREAT) || mode == 0666 || !has_modes())
+  if (!(flags & O_CREAT) || mode == 0666 || !__has_modes())
     return new_stream(path, how, access, SHARE_ALL, UNBUFFERED);
   LOCAL options = new_options();
   set_open_mode(options, how), set_access(options, access), set_share(options, SHARE_ALL);
-  set_buffer_size(options, UNBUFFERED), set_create_mode(options, mode);
+  set_buffer_size(options, UNBUFFERED), __set_create_mode(options, mode);
   return new_stream_with(path, options);
 }
 
@@ -90,8 +79,10 @@ long __sys_openat(int folder, const char *name, int flags, int mode) {
                                            : __add_file(FOLDER, flags, NULL, same_path(path));
   if (flags & O_DIRECTORY) return type ? -ENOTDIR : -ENOENT;
   object stream = open_stream(path, flags, mode);
-  return stream ? __add_file(can_seek(stream) ? REGULAR : PIPE, flags, stream, same_path(path))
-                : __outcome(-EIO);
+  if (!stream) return __outcome(-EIO);
+  long fd = __add_file(can_seek(stream) ? REGULAR : PIPE, flags, stream, same_path(path));
+  long error = fd < 0 || type ? 0 : restrict_new(path, mode);
+  return error ? (__sys_close(fd), error) : fd;
 }
 
 long __sys_truncate(const char *name, off_t size) {
@@ -108,8 +99,8 @@ long __sys_mkdirat(int folder, const char *name, int mode) {
   int type = __type_at(parent, true);
   if (type != S_IFDIR) return type ? -ENOTDIR : -ENOENT;
   LOCAL made =
-      has_modes() ? make_folder_with(path, mode & ~creation_mask & 07777) : make_folder(path);
-  return __outcome(0);
+      __has_modes() ? make_folder_with(path, mode & ~creation_mask & 07777) : make_folder(path);
+  return made ? restrict_new(path, mode) : __outcome(-EIO);
 }
 
 static long remove_folder(object path) {

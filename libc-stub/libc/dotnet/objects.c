@@ -12,8 +12,6 @@ object encode(object encoding, object string)
 object name_of(object) METHOD("instance string System.Reflection.MemberInfo::get_Name()");
 int result_of(object exception) METHOD("instance int32 System.Exception::get_HResult()");
 object type_named(object) METHOD("class System.Type System.Type::GetType(string)");
-object new_array(object type, int length)
-    TRY("class System.Array System.Array::CreateInstance(class System.Type, int32)");
 object line_end(void) METHOD("string System.Environment::get_NewLine()");
 int string_length(object) METHOD("instance int32 System.String::get_Length()");
 

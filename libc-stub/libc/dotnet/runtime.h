@@ -50,6 +50,8 @@ void free_unmanaged(void *)
 void copy_from_bytes(object bytes, int start, void *to, int count)
     TRY("void System.Runtime.InteropServices.Marshal::Copy(uint8[], int32, native int, int32)");
 object type_of(object) TRY("instance class System.Type System.Object::GetType()");
+object new_array(object type, int length)
+    TRY("class System.Array System.Array::CreateInstance(class System.Type, int32)");
 int array_length(object) TRY("instance int32 System.Array::get_Length()");
 object array_element(object, int) TRY("instance object System.Array::GetValue(int32)");
 void dispose(object) TRY("instance void System.IDisposable::Dispose()");

@@ -1,20 +1,14 @@
-/* Paths, and what is known of the files at them.
- *
- * Mono shows neither links nor permissions, and Windows no permissions. There a file seems to be
- * its owner's alone, so that a copy with the same mode is never more open than the original. */
+/* Paths, and what is known of the files at them. Mono shows no links. */
 #include "dotnet/file.h"
 #include <string.h>
 #include <unistd.h>
 
 #define INFO "System.IO.FileSystemInfo"
-#define MODE "valuetype [System.Runtime]System.IO.UnixFileMode"
 object full_path(object) TRY("string System.IO.Path::GetFullPath(string)");
 object combine(object, object) TRY("string System.IO.Path::Combine(string, string)");
 object temporary_folder(void) TRY("string System.IO.Path::GetTempPath()");
 object current_folder(void) TRY("string System.IO.Directory::GetCurrentDirectory()");
 object new_info(object path) TRY("instance void System.IO.FileInfo::.ctor(string)");
-int attributes_of(object)
-    TRY("instance valuetype System.IO.FileAttributes " INFO "::get_Attributes()");
 long size_of(object) TRY("instance int64 System.IO.FileInfo::get_Length()");
 object path_of(object) TRY("instance string " INFO "::get_FullName()");
 object written_at(object)
@@ -30,10 +24,8 @@ void set_read(object, object date)
 /* These are not in Mono. */
 object link_target(object) TRY("instance string " INFO "::get_LinkTarget()");
 object final_target(object, bool) TRY("instance class " INFO " " INFO "::ResolveLinkTarget(bool)");
-int mode_of(object) TRY("instance " MODE " " INFO "::get_UnixFileMode()");
-void set_mode(object path, int) TRY("void System.IO.File::SetUnixFileMode(string, " MODE ")");
 
-enum { MISSING = -1, READ_ONLY = 1, IS_FOLDER = 0x10, IS_LINK = 0x400 };
+enum { MISSING = -1, IS_FOLDER = 0x10, IS_LINK = 0x400 };
 
 /* C sees `C:\dir` as `/C:/dir`. */
 static object windows_path(const char *name) {
@@ -134,15 +126,11 @@ long __describe(object path, bool follows_link, struct stat *status) {
   // A file is known by its path.
   u64 identity = 0;
   for (const char *at = text; *at; at++) identity = (identity ^ (u8)*at) * 0x100000001b3 + 1;
-  int mode = !__dotnet_is_mono() && !__is_windows() ? mode_of(info)
-             : type == S_IFDIR                      ? 0700
-             : attributes_of(info) & READ_ONLY      ? 0400
-                                                    : 0600;
   off_t size = type == S_IFREG ? size_of(info) : 0;
   struct timespec written = time_of(written_at(info));
   *status = (struct stat){.st_dev = 1,
                           .st_ino = identity | 1,
-                          .st_mode = type | mode,
+                          .st_mode = type | __mode_of(info, type),
                           .st_nlink = 1,
                           .st_uid = sys(getuid),
                           .st_gid = sys(getgid),
@@ -190,23 +178,6 @@ long __sys_readlinkat(int folder, const char *name, char *buffer, size_t size) {
   size = min_size(size, min_size(__copy_text(target, text, sizeof text), sizeof text - 1));
   memcpy(buffer, text, size);
   return __outcome(size);
-}
-
-/* Where there are no permissions, there is nothing to fail. */
-static long change_mode(object path, int mode) {
-  if (!__type_at(path, true)) return -ENOENT;
-  if (!__dotnet_is_mono() && !__is_windows()) set_mode(path, mode & 07777);
-  return __outcome(0);
-}
-
-long __sys_fchmodat(int folder, const char *name, int mode) {
-  PATH_AT(path, folder, name);
-  return change_mode(path, mode);
-}
-
-long __sys_fchmod(int fd, int mode) {
-  FILE_AT(file, fd);
-  return file->path ? change_mode(file->path, mode) : -EPERM;
 }
 
 /* Every file already seems to be the process's own, and none can be given away. */

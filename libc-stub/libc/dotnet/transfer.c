@@ -1,6 +1,7 @@
 /* Reading and writing an open file. */
 #include "dotnet/file.h"
 #include <dirent.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -58,6 +59,9 @@ static long transfer(int fd, char *data, size_t size, off_t at, bool writes) {
   }
   if (at == HERE) file->position = start + done;
   unlock(&file->lock);
+  // Mono does not say why a write failed.
+  if (writes && file->kind == PIPE && (count == -EPIPE || count == -EIO))
+    count = -EPIPE, sys(kill, __sys_getpid(), SIGPIPE);
   return done ? (long)done : count;
 }
 
