@@ -16,6 +16,9 @@ use crate::object::Signature;
 use crate::opcode::*;
 
 const SEPARATOR: char = '!';
+const STUB_OF: &str =
+    "native int System.Runtime.InteropServices.Marshal::GetFunctionPointerForDelegate(class System.Delegate)";
+const TABLE: &str = "System.Collections.Hashtable";
 
 pub fn is_native_import(name: &[u8]) -> bool {
     name.contains(&(SEPARATOR as u8))
@@ -92,25 +95,27 @@ impl Linker<'_> {
             let (stub, is_function, has_stub) = (body.new_local(Type::OBJECT), body.new_label(), body.new_label());
             body.push(argument(0)).offset(MARKERS).pointer(2 * MARKERS).push(Op::Branch(BGE_UN, is_function));
             body.push(argument(0)).op(RET).push(Op::Label(is_function));
-            let table_and_key = |this: &mut Self, body: &mut Body| this.with_type(body.with(LDSFLD, known).push(argument(0)), BOX, Type::NATIVE_INT);
+            let table_and_key = |this: &mut Self, body: &mut Body| {
+                this.with_type(body.with(LDSFLD, known).push(argument(0)), BOX, Type::NATIVE_INT)
+            };
             table_and_key(this, body);
-            this.invoke(body, "instance object System.Collections.Hashtable::get_Item(object)");
+            this.invoke(body, &format!("instance object {TABLE}::get_Item(object)"));
             body.op(DUP).push(Op::Store(stub)).push(Op::Branch(BRTRUE, has_stub));
             this.call_named(body, EXPECT_THREADS, &Signature::default());
             body.push(argument(0)).with(NEWOBJ, Token::Method(new_target)).with(LDFTN, Token::Method(call));
             // The handle keeps the delegate even if another thread's replaces it in the table.
             this.new_handle(body.with(NEWOBJ, Token::Method(new_delegate)).op(DUP).push(Op::Store(stub)));
             table_and_key(this, body.op(POP));
-            this.invoke(body.push(Op::Load(stub)), "instance void System.Collections.Hashtable::set_Item(object, object)");
+            this.invoke(body.push(Op::Load(stub)), &format!("instance void {TABLE}::set_Item(object, object)"));
             this.with_type(body.push(Op::Label(has_stub)).push(Op::Load(stub)), CASTCLASS, Type::Own(delegate));
-            this.invoke(body, "native int System.Runtime.InteropServices.Marshal::GetFunctionPointerForDelegate(class System.Delegate)");
+            this.invoke(body, STUB_OF);
             body.op(RET);
         })
     }
 
     /// A static hash table that threads may share.
     fn add_table(&mut self, class: ClassId) -> Token {
-        let constructor = "instance void System.Collections.Hashtable::.ctor()";
+        let constructor = &format!("instance void {TABLE}::.ctor()");
         let field = Token::Field(self.assembly.add_field(
             class,
             "known",
@@ -119,7 +124,7 @@ impl Linker<'_> {
         ));
         self.add_method(class, ".cctor", MethodSignature::new(&[], Type::VOID), |this, body| {
             this.invoke(body, constructor);
-            this.invoke(body, "class System.Collections.Hashtable System.Collections.Hashtable::Synchronized(class System.Collections.Hashtable)");
+            this.invoke(body, &format!("class {TABLE} {TABLE}::Synchronized(class {TABLE})"));
             body.with(STSFLD, field).op(RET);
         });
         field
