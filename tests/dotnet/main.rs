@@ -79,7 +79,11 @@ fn ilasm_accepts_the_text() {
         return;
     }
     let (dir, programs) = (Scratch::new(), repository().join("tests/programs"));
-    dir.write("it's odd.c", "float f = 1e-45f; _Thread_local int add; int $value(void) { return add + f * 1e38f; }\nint cos(int) __asm__(\"m!cos\");\nint g(void) { return cos(1); }");
+    dir.write(
+        "it's odd.c",
+        "float f = 1e-45f; _Thread_local int add; int $value(void) { return add + f * 1e38f; }\n\
+         int cos(int) __asm__(\"m!cos\");\nint g(void) { return cos(1); }",
+    );
     let sources =
         ["control/flow.c", "lowering/atomics.c", "lowering/jumps.c", "libc/threads.c"].map(|name| programs.join(name));
     for (source, flags) in
@@ -95,7 +99,11 @@ fn ilasm_accepts_the_text() {
 fn a_stack_trace_names_c_files_and_lines() {
     let dir = Scratch::new();
     dir.write("fault.h", "static int fetch(int *p) {\n  int before = 1;\n  return *p + before;\n}\n");
-    dir.write("main.c", "#include \"fault.h\"\nint main(void) {\n  int sum = 0;\n  for (int i = 0; i < 3; i++)\n    sum += fetch(i < 2 ? &sum : 0);\n  return sum;\n}\n");
+    dir.write(
+        "main.c",
+        "#include \"fault.h\"\nint main(void) {\n  int sum = 0;\n  for (int i = 0; i < 3; i++)\n\
+         sum += fetch(i < 2 ? &sum : 0);\n  return sum;\n}\n",
+    );
     rcc(&dir, "-g main.c").succeeds();
     let root = dir.root().canonicalize().unwrap();
     for (runner, line) in [("dotnet a.dll", ":line "), ("mono --debug a.dll", ":")] {

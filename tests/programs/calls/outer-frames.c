@@ -1,3 +1,4 @@
+// not: dotnet
 /* A function finds its caller's frame and return address. */
 #include "../check.h"
 
