@@ -124,6 +124,9 @@ fn the_release_archive_works_by_itself() {
         ];
         assert!(files.iter().all(|file| dir.read_text(&format!("share/{}", file.replace('#', tool))).contains(tool)));
     }
+    let notices: Vec<_> =
+        std::fs::read_dir(dir.path("share/doc/rcc/third-party")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    assert!(notices.iter().any(|folder| folder.join("LICENSE-MIT").is_file()), "{notices:?}");
     let tool = |name: &str, arguments: &str| {
         Cmd::new(dir.path(name)).args(arguments.split(' ')).env_clear().dir(dir.root()).succeeds().text()
     };

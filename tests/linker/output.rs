@@ -95,6 +95,19 @@ fn the_map_and_dependency_file_list_the_inputs() {
 }
 
 #[test]
+fn a_partial_link_has_a_map_and_a_dependency_file() {
+    on(Isa::X86_64, |p| {
+        p.compile("one", "long one = 1;");
+        p.compile("two", "long two = 2;");
+        p.ld("-r one.o two.o -o both.o -Map=map --dependency-file=deps").succeeds();
+        let map = p.read_text("map");
+        let second = [".data", "0x0000000000000008", "0x8", "two.o"];
+        assert!(map.lines().any(|line| line.split_whitespace().eq(second)), "{map}");
+        assert!(p.read_text("deps").starts_with("both.o: one.o two.o\n"));
+    });
+}
+
+#[test]
 fn gnu_strip_leaves_a_working_program() {
     on_each_isa(|p| {
         p.compile("main -g", r#"__thread int zero; int main(void) { printf("%d", ++zero); }"#);

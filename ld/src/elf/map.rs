@@ -7,24 +7,27 @@ use rcc_files::Mode;
 use super::image::Image;
 use super::model::*;
 use super::write::cannot_write;
-use crate::Error;
 use crate::files::Storage;
 use crate::names::{Map, show};
+use crate::{Error, Options};
 
-/// Writes the report files, and returns the reports that are for standard output.
-pub fn write_reports(image: Image<'_>, output: &Path, storage: &Storage) -> Result<String, Error> {
-    let options = image.link.options;
+pub const TITLE: &str = "Linker script and memory map\n";
+
+/// Writes the report files, and returns the map if it is for standard output.
+pub fn write_reports(
+    options: &Options,
+    output: &Path,
+    storage: &Storage,
+    map: impl FnOnce() -> String,
+) -> Result<String, Error> {
     let write = |path: &Path, text: &[u8]| {
         rcc_files::write_output(path, text, Mode::Data).map_err(|why| cannot_write(path, why))
     };
     let mut printed = String::new();
     match options.map.as_deref() {
-        Some(path) if path == "-" => printed = link_map(image),
-        Some(path) => write(path, link_map(image).as_bytes())?,
+        Some(path) if path == "-" => printed = map(),
+        Some(path) => write(path, map().as_bytes())?,
         None => {}
-    }
-    if options.print_memory_usage {
-        printed += &memory_usage(image);
     }
     if let Some(path) = &options.dependency_file {
         let target = rcc_files::quote_for_make(output.as_os_str().as_encoded_bytes());
@@ -33,7 +36,18 @@ pub fn write_reports(image: Image<'_>, output: &Path, storage: &Storage) -> Resu
     Ok(printed)
 }
 
-fn link_map(image: Image<'_>) -> String {
+pub fn output_line(name: &[u8], address: u64, size: u64, load_address: u64) -> String {
+    let loaded_at = (load_address != address).then(|| format!(" load address {load_address:#018x}"));
+    format!("\n{:<15} {address:#018x} {size:#10x}{}\n", show(name), loaded_at.unwrap_or_default())
+}
+
+pub fn input_line(link: &Link<'_>, id: SectionId, address: u64, size: u64) -> String {
+    let section = link.section(id);
+    let origin = link.objects.get(section.file as usize).map_or("<linker>".into(), |object| object.origin.to_string());
+    format!(" {:<14} {address:#018x} {size:#10x} {origin}\n", show(section.name))
+}
+
+pub fn link_map(image: Image<'_>) -> String {
     let (link, layout) = (image.link, image.layout);
     let mut symbols: Map<SectionId, Vec<(u64, &[u8])>> = Map::default();
     let mut computed = Vec::new();
@@ -55,27 +69,11 @@ fn link_map(image: Image<'_>) -> String {
     if !link.script.regions.is_empty() {
         text += &format!("{}\n", memory_usage(image));
     }
-    text += "Linker script and memory map\n";
+    text += TITLE;
     for (output, placed) in image.plan.outputs.iter().zip(&layout.outputs).filter(|entry| entry.1.size > 0) {
-        let loaded_at =
-            (placed.load_address != placed.address).then(|| format!(" load address {:#018x}", placed.load_address));
-        text += &format!(
-            "\n{:<15} {:#018x} {:#10x}{}\n",
-            show(output.name),
-            placed.address,
-            placed.size,
-            loaded_at.unwrap_or_default()
-        );
+        text += &output_line(output.name, placed.address, placed.size, placed.load_address);
         for id in output.sections().filter(|&id| layout.section_size(link, id) > 0) {
-            let section = link.section(id);
-            let origin =
-                link.objects.get(section.file as usize).map_or("<linker>".into(), |object| object.origin.to_string());
-            text += &format!(
-                " {:<14} {:#018x} {:#10x} {origin}\n",
-                show(section.name),
-                layout.section_address(id),
-                layout.section_size(link, id)
-            );
+            text += &input_line(link, id, layout.section_address(id), layout.section_size(link, id));
             list(&mut text, symbols.get_mut(&id).map_or(&mut [], |entries| entries));
         }
     }
@@ -84,7 +82,7 @@ fn link_map(image: Image<'_>) -> String {
     text
 }
 
-fn memory_usage(image: Image<'_>) -> String {
+pub fn memory_usage(image: Image<'_>) -> String {
     let mut text = String::from("Memory region         Used Size  Region Size  %age Used\n");
     for (region, used) in image
         .link

@@ -44,7 +44,8 @@ pub fn link(options: &Options, storage: &Storage) -> Result<Report, Error> {
     if options.kind == OutputKind::Relocatable {
         prepare::prepare_sections(&mut link, storage)?;
         link.check_warnings()?;
-        relocatable::write(&link, path)?;
+        let printed = relocatable::write(&link, path, storage)?;
+        link.report.printed += &printed;
         return Ok(link.report);
     }
 
@@ -88,7 +89,10 @@ pub fn link(options: &Options, storage: &Storage) -> Result<Report, Error> {
     let plain = relocate::PlainAddresses::new(&image);
     let contents = write::Contents { image, plain, frames: &frames, merged: &merged, dynamic: &dynamic };
     let output = write::write_output(&contents, path)?;
-    let printed = map::write_reports(image, path, storage)?;
+    let mut printed = map::write_reports(options, path, storage, || map::link_map(image))?;
+    if options.print_memory_usage {
+        printed += &map::memory_usage(image);
+    }
     output.commit().map_err(|why| write::cannot_write(path, why))?;
 
     let mut report = std::mem::take(&mut link.report);

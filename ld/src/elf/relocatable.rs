@@ -3,16 +3,19 @@
 //! Sections of one name and kind are joined, except those in COMDAT groups and those tied to another
 //! section, which a later link must be able to drop alone. Relocations are kept, not applied.
 
+use std::io::Write;
 use std::path::Path;
 
 use object::{elf, pod};
-use rcc_files::Mode;
+use rcc_files::{Mode, Output};
 
 use super::headers::{self, Header, SectionTable};
+use super::map;
 use super::model::*;
 use super::object_file::FileHeader;
 use super::symtab::{Strings, split_index};
 use crate::Error;
+use crate::files::Storage;
 use crate::names::Map;
 
 #[derive(Default)]
@@ -46,7 +49,8 @@ struct Combiner<'c> {
     global_indexes: Vec<u32>,
 }
 
-pub fn write(link: &Link<'_>, path: &Path) -> Result<(), Error> {
+/// Returns what is for standard output.
+pub fn write(link: &Link<'_>, path: &Path, storage: &Storage) -> Result<String, Error> {
     if !link.script.statements.is_empty() || link.is_raw_binary() {
         return Err(Error::new("-r cannot be combined with SECTIONS, symbol assignments or --oformat binary"));
     }
@@ -64,10 +68,26 @@ pub fn write(link: &Link<'_>, path: &Path) -> Result<(), Error> {
     let symbols_index = combiner.join_sections();
     let local_count = combiner.add_symbols();
     let bytes = combiner.encode(symbols_index, local_count)?;
-    rcc_files::write_output(path, &bytes, Mode::Data).map_err(|why| super::write::cannot_write(path, why))
+    let fail = |why| super::write::cannot_write(path, why);
+    let mut output = Output::create(path, Mode::Data).map_err(fail)?;
+    output.write_all(&bytes).map_err(fail)?;
+    let printed = map::write_reports(link.options, path, storage, || combiner.map())?;
+    output.commit().map_err(fail)?;
+    Ok(printed)
 }
 
 impl Combiner<'_> {
+    fn map(&self) -> String {
+        let mut text = String::from(map::TITLE);
+        for joined in self.joined.iter().filter(|joined| joined.size > 0) {
+            text += &map::output_line(self.link.section(joined.members[0]).name, 0, joined.size, 0);
+            for &id in &joined.members {
+                text += &map::input_line(self.link, id, self.homes[id.index()].1, self.link.section(id).size);
+            }
+        }
+        text
+    }
+
     /// Returns the first header index that is still free.
     fn join_sections(&mut self) -> u32 {
         let link = self.link;
