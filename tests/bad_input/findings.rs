@@ -1,6 +1,6 @@
 //! What fuzzing has found, with its siblings.
 
-use crate::{folder, refused};
+use crate::{capped, folder, numbered, refused};
 
 #[test]
 fn asm_operands_that_the_x87_stack_cannot_hold() {
@@ -17,4 +17,13 @@ fn asm_operands_that_the_x87_stack_cannot_hold() {
             );
         }
     }
+}
+
+#[test]
+fn great_alignments_in_a_relocatable_link() {
+    let dir = folder("a.s", numbered(100, |n| format!(".section s{n}\n.p2align 30\n.byte 1\n")));
+    capped(&dir, "rcc-as a.s -o a.o").succeeds();
+    capped(&dir, "rcc-ld -r a.o -o joined.o").succeeds();
+    assert!(dir.read("joined.o").len() < 100_000);
+    refused(&dir, "rcc-ld -r a.o a.o", "padding", "limit of 1 GiB");
 }

@@ -61,7 +61,8 @@ impl SectionTable {
 
     /// Adds a section at the end of the file, which is at `end`. Returns the section's offset.
     pub fn append(&mut self, name: &[u8], header: Header, end: &mut u64) -> u64 {
-        let offset = end.next_multiple_of(header.align);
+        // Nothing maps these sections from the file, so a great alignment need not cost space in it.
+        let offset = end.next_multiple_of(header.align.min(64));
         *end = offset + if header.kind == elf::SHT_NOBITS { 0 } else { header.size };
         self.add(name, Header { offset, ..header });
         offset

@@ -66,6 +66,9 @@ pub fn write(link: &Link<'_>, path: &Path, storage: &Storage) -> Result<String, 
         global_indexes: Vec::new(),
     };
     let symbols_index = combiner.join_sections();
+    if combiner.padding() > super::write::MAX_FILL {
+        return Err(Error::new("the padding between the joined sections exceeds the limit of 1 GiB"));
+    }
     let local_count = combiner.add_symbols();
     let bytes = combiner.encode(symbols_index, local_count)?;
     let fail = |why| super::write::cannot_write(path, why);
@@ -130,6 +133,14 @@ impl Combiner<'_> {
             joined.index = index;
             index + 1 + u32::from(joined.has_relocs)
         })
+    }
+
+    /// The bytes of the output's sections that no input gives.
+    fn padding(&self) -> u64 {
+        let section = |id: &SectionId| self.link.section(*id);
+        let stored = self.joined.iter().filter(|joined| section(&joined.members[0]).kind != elf::SHT_NOBITS);
+        let given = |joined: &Joined| joined.members.iter().map(|id| section(id).data.len() as u64).sum();
+        stored.map(|joined| joined.size.saturating_sub(given(joined))).fold(0, u64::saturating_add)
     }
 
     /// After the null symbol comes one for each section. Returns how many symbols are local.

@@ -32,7 +32,7 @@ const LARGE_FILE: u64 = 4 << 20;
 /// Tables that can be written in parts are split at this size, a multiple of their entries'.
 const PART_SIZE: u64 = 96 << 10;
 /// Other gaps are holes in the file, and cost nothing.
-const MAX_FILL: u64 = rcc_files::size_limit(1 << 30);
+pub const MAX_FILL: u64 = rcc_files::size_limit(1 << 30);
 
 pub struct Contents<'c> {
     pub image: Image<'c>,
